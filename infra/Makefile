@@ -22,6 +22,7 @@ build-Layer:
 	$(call install,layer.txt,$(ARTIFACTS_DIR)/python)
 	# 12 MiB that only PyPy would load.
 	rm -f "$(ARTIFACTS_DIR)"/python/zstandard/_cffi.*
+	$(PYTHON) "$(ROOT)/infra/slim_botocore.py" "$(ARTIFACTS_DIR)/python/botocore/data"
 	$(COMPILE)
 	size=$$(find "$(ARTIFACTS_DIR)" -type f -exec cat {} + | wc -c); \
 	  test $$size -le $$(($(LARGEST_LAYER_MIB) * 1048576)) || \

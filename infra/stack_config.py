@@ -2,19 +2,17 @@
 
 import hashlib
 import json
-import os
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 import boto3
-from dotenv import dotenv_values
 
 from regulars.cli.local.template import read_template
 from regulars.cli.stack import stored_parameters
 from regulars.domain.errors import BadInput
-from regulars.settings import Settings
+from regulars.settings import ENV_FILE, Settings, found_settings
 
 _GENERATED = ("regulars_api_key", "dash_key")
 # The sweeper renews this one in SSM, while the copy in `.env` runs out.
@@ -38,12 +36,6 @@ def _is_deployed(field: str) -> bool:
     return field in _GENERATED or not field.startswith("regulars_")
 
 
-def _given() -> set[str]:
-    """The settings that the environment or `.env` gives a value."""
-    variables = {**dotenv_values(".env"), **os.environ}
-    return {name.lower() for name, value in variables.items() if value} & Settings.model_fields.keys()
-
-
 @dataclass(frozen=True)
 class StackConfig:
     path: str
@@ -57,7 +49,7 @@ class StackConfig:
         """Check the settings as the stack would have them, changing nothing. A stored secret counts as given."""
         path = f"/regulars/{stack}"
         in_ssm = stored_parameters(path, session)
-        given = _given()
+        given = found_settings().keys() & Settings.model_fields.keys()
         if in_ssm and not any(map(_is_deployed, given)):
             raise BadInput(f"No settings were found, so {stack} would lose its own. Deploy with the .env that made it.")
         kept = {
@@ -66,7 +58,7 @@ class StackConfig:
             if field in Settings.model_fields and _is_secret(field) and field not in given
         }
         new = {field: secrets.token_urlsafe(32) for field in _GENERATED if field not in given and field not in kept}
-        settings = Settings.load(**kept, **new, regulars_deployed=True)
+        settings = Settings.load(ENV_FILE, **kept | new, regulars_deployed=True)
         values = {
             field: value if isinstance(value, str) else json.dumps(value)
             for field, value in settings.model_dump(mode="json", exclude_unset=True).items()

@@ -1,17 +1,20 @@
 """Every setting, from the environment or `.env`. A field's name in upper case is the variable's name."""
 
+import json
+import os
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AwareDatetime, Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AwareDatetime, Field, ValidationError, field_validator
 
+from regulars.domain.base import Value
 from regulars.domain.errors import BadInput
 from regulars.domain.usage import ModelCall
 
+ENV_FILE = Path(".env")
 _CHANNEL_NEEDS = {
     "resend_email": ("resend_api_key", "email_from"),
     "whatsapp": ("whatsapp_token", "whatsapp_phone_number_id", "meta_app_secret"),
@@ -23,16 +26,40 @@ def _secret() -> Any:
     return Field("", repr=False)
 
 
-class Whereabouts(BaseSettings):
-    """What a command acts on. These are read first, since a stack brings the rest of its settings itself."""
+def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, str]:
+    """What the file and then the environment give a value, by name in lower case."""
+    in_file: dict[str, str | None] = {}
+    if env_file and env_file.is_file():
+        from dotenv import dotenv_values  # A function has no such file.
 
-    model_config = SettingsConfigDict(
-        env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True, defer_build=True
-    )
+        try:
+            in_file = dotenv_values(env_file, encoding="utf-8-sig")
+        except UnicodeError:
+            raise BadInput(f"Wrong setting. Save {env_file} as UTF-8.") from None
+    return {name.lower(): value for name, value in (*in_file.items(), *os.environ.items()) if value}
+
+
+class Whereabouts(Value):
+    """What a command acts on. These are read first, since a stack brings the rest of its settings itself."""
 
     regulars_business: str = "gift-shop"
     regulars_data: Path = Path(".regulars")
     regulars_stack: str = ""
+
+    @classmethod
+    def load(cls, _env_file: Path | None = ENV_FILE, **given: Any) -> Self:
+        """What is given overrules what is found. Names each setting that is wrong or missing."""
+        try:
+            settings = cls.model_validate(found_settings(_env_file) | given)
+        except ValidationError as error:
+            faults = (f"{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+            raise BadInput(f"Wrong setting. {'; '.join(faults).replace('Value error, ', '')}") from None
+        if missing := settings._missing():
+            raise BadInput(f"Missing setting. {'; '.join(missing)}")
+        return settings
+
+    def _missing(self) -> list[str]:
+        return []
 
 
 class Settings(Whereabouts):
@@ -112,19 +139,13 @@ class Settings(Whereabouts):
     dashboard_url: str = ""
     dashboard_secret: str = _secret()
 
+    @field_validator("llm_extra_body", mode="before")
     @classmethod
-    def load(cls, **given: Any) -> Self:
-        """Read the settings, naming each one that is wrong or missing."""
+    def _from_json(cls, value: Any) -> Any:
         try:
-            settings = cls(**given)
-        except ValidationError as error:
-            faults = (f"{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
-            raise BadInput(f"Wrong setting. {'; '.join(faults)}") from None
+            return json.loads(value) if isinstance(value, str) else value
         except ValueError:
-            raise BadInput("Wrong setting. LLM_EXTRA_BODY must be a JSON object, and .env must be UTF-8.") from None
-        if missing := settings._missing():
-            raise BadInput(f"Missing setting. {'; '.join(missing)}")
-        return settings
+            raise ValueError("it must be a JSON object") from None
 
     @property
     def uses_stand_in(self) -> bool:

@@ -1,16 +1,16 @@
 """Builds the app from its settings. Each part is built, and its libraries imported, only when first used."""
 
-import json
 import os
-from contextlib import suppress
+import time
 from datetime import UTC, datetime, timedelta
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import NoRegionError, ProfileNotFound
 
+from regulars.adapters.parameters import parameters_under
 from regulars.adapters.queue import Queue
 from regulars.adapters.store.store import Store
 from regulars.adapters.store.table import Table
@@ -20,7 +20,6 @@ from regulars.settings import Settings
 
 if TYPE_CHECKING:
     import httpx
-    from aws_lambda_powertools.utilities.parameters import SSMProvider
 
     from regulars.adapters.channels.meta_graph import MetaGraph
     from regulars.adapters.media import Media
@@ -60,7 +59,7 @@ class Wired:
 
     def prepare_for_turns(self) -> None:
         """Build now what every turn uses, so that no customer's turn pays for it."""
-        _ = self.agent, self.model, self.channels
+        _ = self.agent, self.model, self.channels, self.store.shop, self.store.passages, self.store.stats
 
     def count(self, metric: str) -> None:
         if "AWS_LAMBDA_FUNCTION_NAME" in os.environ:  # A metric is a line on standard output.
@@ -156,28 +155,21 @@ class Deployed:
 
     def __init__(self) -> None:
         self._session = boto3.Session()
+        self._ssm = self._session.client("ssm", config=_AWS)
         self._secrets = self._read_secrets()
-        self._app = self._build(self._secrets)
+        self._app, self._checked_at = self._build(self._secrets), time.time()
 
     def __call__(self) -> Wired:
-        if (secrets := self._read_secrets()) != self._secrets:
-            self._secrets, self._app = secrets, self._build(secrets)
+        if time.time() - self._checked_at >= _SECRETS_MAX_AGE:
+            if (secrets := self._read_secrets()) != self._secrets:
+                self._secrets, self._app = secrets, self._build(secrets)
+            self._checked_at = time.time()
         return self._app
 
-    def _build(self, secrets: dict[str, Any]) -> Wired:
-        stored = {name.lower(): value for name, value in secrets.items() if not os.environ.get(name.upper())}
-        if "llm_extra_body" in stored:
-            with suppress(ValueError):  # Left as text, it is named with every other wrong setting.
-                stored["llm_extra_body"] = json.loads(stored["llm_extra_body"])
-        return Wired(Settings.load(**stored | {"regulars_now": None}), self._session)
+    def _build(self, secrets: dict[str, str]) -> Wired:
+        stored = {name: value for name, value in secrets.items() if not os.environ.get(name.upper())}
+        return Wired(Settings.load(None, **stored | {"regulars_now": None}), self._session)
 
-    def _read_secrets(self) -> dict[str, Any]:
+    def _read_secrets(self) -> dict[str, str]:
         path = os.environ.get("REGULARS_SECRETS_PATH")
-        return _parameters(self._session).get_multiple(path, max_age=_SECRETS_MAX_AGE, decrypt=True) if path else {}
-
-
-@cache
-def _parameters(session: boto3.Session) -> "SSMProvider":
-    from aws_lambda_powertools.utilities.parameters import SSMProvider
-
-    return SSMProvider(boto3_client=session.client("ssm", config=_AWS))
+        return {name: found["Value"] for name, found in parameters_under(path, self._ssm).items()} if path else {}

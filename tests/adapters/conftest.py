@@ -14,7 +14,7 @@ def platforms():
 
 @pytest.fixture
 def settings(platforms):
-    return Settings(_env_file=None, **platforms.settings())
+    return Settings(**platforms.settings())
 
 
 @pytest.fixture

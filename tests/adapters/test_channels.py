@@ -48,7 +48,7 @@ def channels(platforms, settings, http):
 
 def test_a_channel_is_on_only_with_its_token_and_its_secret(settings, http):
     assert opened(settings, http).keys() == {"console", *PEOPLE}
-    assert opened(Settings(_env_file=None), http, messenger_token="EAA", whatsapp_token="EAA").keys() == {"console"}
+    assert opened(Settings(), http, messenger_token="EAA", whatsapp_token="EAA").keys() == {"console"}
 
 
 @pytest.mark.parametrize("channel", PEOPLE)
@@ -62,7 +62,7 @@ def test_a_parcel_arrives_with_its_key(channel, channels, platforms):
 
 def test_every_channel_works_over_a_real_socket(channels, platforms):
     with platforms.serve() as base_url, httpx.Client(trust_env=False) as http:
-        served = opened(Settings(_env_file=None, **platforms.settings(base_url)), http)
+        served = opened(Settings(**platforms.settings(base_url)), http)
         for channel in PEOPLE:
             served[channel].send(parcel(channel))
         platforms.fail("sms", TIMEOUT_AFTER)

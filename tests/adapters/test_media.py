@@ -23,7 +23,7 @@ from regulars.settings import Settings
 from tests.platforms import PHOTO, Error
 
 CDN = "https://scontent.xx.fbcdn.net/v/car.jpg"
-REAL = Settings(_env_file=None, whatsapp_token="EAA-secret", twilio_account_sid="AC1", twilio_auth_token="secret")
+REAL = Settings(whatsapp_token="EAA-secret", twilio_account_sid="AC1", twilio_auth_token="secret")
 
 
 def film(frames=40, container="mp4", codec="mpeg4"):

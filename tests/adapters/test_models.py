@@ -75,7 +75,7 @@ class Server:
         self.answers, self.requests, self.meter = list(answers), [], Meter()
         if settings.get("llm_provider") == "bedrock":
             settings.setdefault("llm_model", "global.anthropic.claude-haiku-5-5")
-        self.settings = Settings(_env_file=None, openai_api_key="sk-secret", anthropic_api_key="sk-ant", **settings)
+        self.settings = Settings(openai_api_key="sk-secret", anthropic_api_key="sk-ant", **settings)
         self.http = httpx.Client(transport=httpx.MockTransport(self.handle))
 
     def handle(self, request):

@@ -19,7 +19,7 @@ def api(routes):
         answer = routes.get(request.url.raw_path.decode().removeprefix("/v1"), httpx.Response(404))
         return answer if isinstance(answer, httpx.Response) else httpx.Response(200, json=answer)
 
-    settings = Settings(_env_file=None, user_api_base="https://crm.example/v1/", user_api_key="key")
+    settings = Settings(user_api_base="https://crm.example/v1/", user_api_key="key")
     return UserApi(settings, httpx.Client(transport=httpx.MockTransport(handle)))
 
 

@@ -17,7 +17,7 @@ from tests.platforms import Delivery, Platforms
 NOW = datetime(2027, 3, 5, 12, tzinfo=UTC)
 NUMBER = "+15035550142"
 PLATFORMS = Platforms(lambda: NOW)
-SETTINGS = Settings(_env_file=None, **PLATFORMS.settings())
+SETTINGS = Settings(**PLATFORMS.settings())
 inbound = PLATFORMS.inbound
 
 
@@ -148,7 +148,7 @@ def test_each_payload_has_its_meaning(webhook, meaning):
 def test_the_handshake_needs_the_verify_token():
     query = {"hub.mode": "subscribe", "hub.verify_token": "verify-me", "hub.challenge": "42"}
     assert handshake(query, SETTINGS) == "42"
-    for token, settings in (("wröng", SETTINGS), ("", Settings(_env_file=None))):
+    for token, settings in (("wröng", SETTINGS), ("", Settings())):
         with pytest.raises(BadSignature):
             handshake(query | {"hub.verify_token": token}, settings)
 

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Protocol
 
 from regulars.adapters.store.store import Store
-from regulars.ports import Directory, Model
 from regulars.settings import Settings
 
 if TYPE_CHECKING:
     from regulars.adapters.media import Media
     from regulars.adapters.models.embeddings import Embeddings
     from regulars.adapters.web_search import WebSearch
+    from regulars.ports import Directory, Model
 
 
 class Services(Protocol):
@@ -18,9 +18,9 @@ class Services(Protocol):
     @property
     def store(self) -> Store: ...
     @property
-    def model(self) -> Model: ...
+    def model(self) -> "Model": ...
     @property
-    def user_api(self) -> Directory | None: ...
+    def user_api(self) -> "Directory | None": ...
     @property
     def media(self) -> "Media": ...
     @property

@@ -15,7 +15,7 @@ from regulars.wiring import Wired
 @contextmanager
 def open_app(*, publishes: bool = True, **given: Any) -> Iterator[tuple[Wired, Local | None]]:
     """A local run follows its business folder, unless `publishes` is off. A stack changes only by `regulars push`."""
-    if stack := Whereabouts().regulars_stack:
+    if stack := Whereabouts.load().regulars_stack:
         with aws_errors():
             session = boto3.Session()
             yield Wired(Settings.load(**stack_settings(stack, session), regulars_now=None), session), None

@@ -30,7 +30,7 @@ def push(
         raise BadInput("--to goes with --rollback.")
     if overwrite + keep + rollback > 1:
         raise BadInput("Choose one of --overwrite, --keep and --rollback.")
-    where = Whereabouts()
+    where = Whereabouts.load()
     source = str(folder or where.regulars_business)
     with open_app(publishes=False, regulars_business=source) as (app, _):
         if rollback:

@@ -1,6 +1,5 @@
 """A deployed stack, as the command line finds it by its name."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import boto3
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
 
+from regulars.adapters.parameters import parameters_under
 from regulars.domain.errors import BadInput, NotFound, Refused
 from regulars.settings import Settings
 
@@ -50,9 +50,7 @@ def runner_variables(outputs: dict[str, str], session: boto3.Session) -> dict[st
 
 @aws_errors()
 def stored_parameters(path: str, session: boto3.Session) -> dict[str, Any]:
-    """The SSM parameters under a path, decrypted, each by the last segment of its name in lower case."""
-    pages = session.client("ssm").get_paginator("get_parameters_by_path").paginate(Path=path, WithDecryption=True)
-    return {found["Name"].rpartition("/")[2].lower(): found for page in pages for found in page["Parameters"]}
+    return parameters_under(path, session.client("ssm"))
 
 
 @aws_errors()
@@ -61,11 +59,6 @@ def stack_settings(name: str, session: boto3.Session) -> dict[str, Any]:
     outputs = stack_outputs(name, session)
     found = {field: stored["Value"] for field, stored in stored_parameters(outputs["SecretsPath"], session).items()}
     found |= {variable.lower(): value for variable, value in runner_variables(outputs, session).items() if value}
-    if "llm_extra_body" in found:
-        try:
-            found["llm_extra_body"] = json.loads(found["llm_extra_body"])
-        except ValueError:
-            raise BadInput(f"Wrong setting. LLM_EXTRA_BODY of the stack {name} must be a JSON object.") from None
     return {
         field: found.get(field, about.get_default(call_default_factory=True))
         for field, about in Settings.model_fields.items()

@@ -1,13 +1,15 @@
 """Who may be written to, and when."""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from zoneinfo import ZoneInfo
 
 from regulars.domain.base import Value
-from regulars.domain.business import QuietHours
 from regulars.domain.customers import Customer
 from regulars.domain.words import words
+
+if TYPE_CHECKING:
+    from regulars.domain.business import QuietHours
 
 WINDOW = timedelta(hours=24)
 STOPPED, UNSUBSCRIBED = "they said STOP", "they unsubscribed"
@@ -82,7 +84,7 @@ def contacts_of(ids: list[str], customers: list[Customer]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def quiet_until(now: datetime, zone: ZoneInfo, hours: QuietHours) -> datetime | None:
+def quiet_until(now: datetime, zone: ZoneInfo, hours: "QuietHours") -> datetime | None:
     local = now.astimezone(zone)
     clock = local.time()
     overnight = hours.end < hours.start

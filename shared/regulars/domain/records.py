@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from regulars.domain.base import Value
-from regulars.domain.business import RecordKind
+
+if TYPE_CHECKING:
+    from regulars.domain.business import RecordKind
 
 MAX_RECORDS = 5000
 REMINDER_HOUR = 9  # For a deadline that names a day but no time.
@@ -51,15 +54,15 @@ class Draft(Value):
         return self.base | self.changes
 
 
-def missing(kind: RecordKind, fields: Fields) -> list[str]:
+def missing(kind: "RecordKind", fields: Fields) -> list[str]:
     return [name for name, field in kind.fields.items() if field.required and not fields.get(name)]
 
 
-def is_closed(kind: RecordKind, fields: Fields) -> bool:
+def is_closed(kind: "RecordKind", fields: Fields) -> bool:
     return any(fields.get(name) in field.closed for name, field in kind.fields.items())
 
 
-def reminder_time(kind: RecordKind, fields: Fields, zone: ZoneInfo, now: datetime) -> datetime | None:
+def reminder_time(kind: "RecordKind", fields: Fields, zone: ZoneInfo, now: datetime) -> datetime | None:
     deadline = str(fields.get(kind.field_of_type("deadline"), ""))
     if not deadline or is_closed(kind, fields):
         return None
@@ -70,7 +73,7 @@ def reminder_time(kind: RecordKind, fields: Fields, zone: ZoneInfo, now: datetim
     return due if due > now else None
 
 
-def totals(kind: RecordKind, records: list[Record], currency: str) -> dict[str, Decimal]:
+def totals(kind: "RecordKind", records: list[Record], currency: str) -> dict[str, Decimal]:
     """By currency, since amounts in different ones are never added up."""
     amount, unit = kind.field_of_type("money") or kind.field_of_type("number"), kind.field_of_type("currency")
     sums: dict[str, Decimal] = {}
@@ -91,13 +94,13 @@ def shown(value: str | list[str]) -> str:
     return re.sub(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d).*", r"\1 \2", value)
 
 
-def one_line(kind: RecordKind, fields: Fields) -> str:
+def one_line(kind: "RecordKind", fields: Fields) -> str:
     rest = [f"{spoken(name)}: {shown(fields[name])}" for name in list(kind.fields)[1:] if fields.get(name)]
     title = shown(fields.get(kind.title_field, ""))
     return f"{title} ({', '.join(rest)})" if rest else title
 
 
-def card(kind: RecordKind, fields: Fields, *, before: Mapping[str, str | list[str]] | None = None) -> list[str]:
+def card(kind: "RecordKind", fields: Fields, *, before: Mapping[str, str | list[str]] | None = None) -> list[str]:
     """A line a field, with each one that differs from `before` marked."""
     lines = []
     for name in kind.fields:

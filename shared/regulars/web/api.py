@@ -1,16 +1,22 @@
 """Everything that the webhook function serves: platforms' webhooks, the unsubscribe page and the JSON routes."""
 
-from functools import partial
+from functools import cache, partial
 from html import escape
-from typing import Any
-
-from aws_lambda_powertools.event_handler import Response
 
 from regulars.adapters.webhooks import Request, handshake, read_webhook
 from regulars.app.platform_events import take_events
 from regulars.app.unsubscribe import address_behind, unsubscribe
-from regulars.web.http import Call, Endpoint, Handler, json_problem, json_response, resolve
-from regulars.web.json_routes import ROUTES
+from regulars.web.http import (
+    Call,
+    Endpoint,
+    Handler,
+    NoRoute,
+    Response,
+    dispatch,
+    handler_of,
+    json_problem,
+    json_response,
+)
 
 MAX_WEBHOOK_BYTES = 3_500_000  # WhatsApp sends up to 3 MB.
 _META = ("messenger", "instagram", "whatsapp")
@@ -28,35 +34,46 @@ def api() -> Handler:
     }
     endpoints |= {("GET", f"/webhook/{platform}"): _verify for platform in _META}
     endpoints |= {("POST", f"/webhook/{name}"): partial(_webhook, name) for name in (*_META, "sms", "resend")}
-    endpoints |= {key: partial(_with_key, route.endpoint) for key, route in ROUTES.items()}
-    return resolve(endpoints, json_problem)
+
+    def answer(call: Call) -> Response:
+        try:
+            return dispatch(endpoints, call)
+        except NoRoute:
+            return dispatch(_json_routes(), call)
+
+    return handler_of(answer, json_problem)
 
 
-def _with_key(endpoint: Endpoint, call: Call, *parts: str) -> Response[Any]:
+@cache
+def _json_routes() -> dict[tuple[str, str], Endpoint]:
+    from regulars.web.json_routes import ROUTES  # A platform's webhook needs none of what these import.
+
+    return {key: partial(_with_key, route.endpoint) for key, route in ROUTES.items()}
+
+
+def _with_key(endpoint: Endpoint, call: Call, *parts: str) -> Response:
     call.require_key()
     return endpoint(call, *parts)
 
 
-def _openapi(call: Call) -> Response[str]:
+def _openapi(call: Call) -> Response:
     from regulars.web.openapi import document
 
     return json_response(document(call.app.settings.public_url))
 
 
-def _verify(call: Call) -> Response[str]:
+def _verify(call: Call) -> Response:
     return Response(200, "text/plain", handshake(call.query, call.app.settings), {"X-Content-Type-Options": "nosniff"})
 
 
-def _webhook(platform: str, call: Call) -> Response[str]:
-    app, query = call.app, call.event.get("rawQueryString")
-    url = f"{app.settings.public_url}/webhook/{platform}" + (f"?{query}" if query else "")
-    headers = {name.lower(): value for name, value in call.event.headers.items()}
-    request = Request(call.content(MAX_WEBHOOK_BYTES), headers, url)
+def _webhook(platform: str, call: Call) -> Response:
+    app = call.app
+    request = Request(call.content(MAX_WEBHOOK_BYTES), call.headers, app.settings.public_url + call.target)
     take_events(app, read_webhook(platform, request, app.settings, app.now()))
     return Response(200, "text/xml", "<Response></Response>") if platform == "sms" else json_response({"status": "ok"})
 
 
-def _ask_to_unsubscribe(call: Call, token: str) -> Response[str]:
+def _ask_to_unsubscribe(call: Call, token: str) -> Response:
     """A GET changes nothing, since mail scanners follow links."""
     address_behind(call.app, token)
     business = call.app.store.shop.business()
@@ -66,13 +83,13 @@ def _ask_to_unsubscribe(call: Call, token: str) -> Response[str]:
     )
 
 
-def _unsubscribe(call: Call, token: str) -> Response[str]:
+def _unsubscribe(call: Call, token: str) -> Response:
     unsubscribe(call.app, token)
     business = call.app.store.shop.business()
     return _page(business.name, f"<p>{escape(business.say(business.texts.offers_stopped))}</p>")
 
 
-def _page(title: str, body: str) -> Response[str]:
+def _page(title: str, body: str) -> Response:
     headers = {
         "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
         "Referrer-Policy": "no-referrer",

@@ -1,17 +1,16 @@
-"""What every route shares: routing, the error shape, and who may call."""
+"""What every route shares: routing, the error shape, and who may call.
+
+Powertools' event handler is not used: importing it takes a tenth of the webhook's cold start.
+"""
 
 import hmac
 import json
-import threading
 from base64 import b64decode
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
-from aws_lambda_powertools.event_handler.exceptions import NotFoundError
-from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
@@ -27,6 +26,11 @@ Body = TypeVar("Body", bound=BaseModel)
 
 class Unauthorized(errors.RegularsError):
     pass
+
+
+class NoRoute(errors.NotFound):
+    def __init__(self) -> None:
+        super().__init__("There is no such route. GET /openapi.json lists them.")
 
 
 class TooLarge(errors.RegularsError):
@@ -45,24 +49,51 @@ _STATUSES: dict[type[Exception], tuple[int, str]] = {
 }
 
 
+@dataclass
+class Response:
+    status: int
+    content_type: str
+    body: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+    cookies: list[str] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class Call:
-    """One request, with the app that serves it."""
+    """One request, as API Gateway's event of version 2.0, with the app that serves it."""
 
     app: App
-    event: APIGatewayProxyEventV2
+    event: Mapping[str, Any]
+
+    @property
+    def method(self) -> str:
+        return str(self.event["requestContext"]["http"]["method"])
+
+    @property
+    def path(self) -> str:
+        return str(self.event["rawPath"])
+
+    @property
+    def target(self) -> str:
+        """The path and the query, as they were sent."""
+        query = self.event.get("rawQueryString")
+        return f"{self.path}?{query}" if query else self.path
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {name.lower(): value for name, value in (self.event.get("headers") or {}).items()}
 
     @property
     def query(self) -> dict[str, str]:
         return dict(parse_qsl(self.event.get("rawQueryString") or ""))
 
     def header(self, name: str) -> str:
-        return str(self.event.headers.get(name) or "")
+        return self.headers.get(name) or ""
 
     def content(self, limit: int) -> bytes:
         """The body's bytes as they were sent."""
-        body = self.event.body or ""
-        content = b64decode(body) if self.event.is_base64_encoded else body.encode("utf-8", "surrogatepass")
+        body = self.event.get("body") or ""
+        content = b64decode(body) if self.event.get("isBase64Encoded") else body.encode("utf-8", "surrogatepass")
         if len(content) > limit:
             raise TooLarge(f"The body is larger than {limit:,} bytes.")
         return content
@@ -105,7 +136,7 @@ def same_secret(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode("utf-8", "replace"), secret.encode())
 
 
-def json_response(value: Any, status: int = 200) -> Response[str]:
+def json_response(value: Any, status: int = 200) -> Response:
     return Response(status, "application/json", to_json(value).decode(), {"X-Content-Type-Options": "nosniff"})
 
 
@@ -114,50 +145,40 @@ def problem(error: Exception) -> tuple[int, str, str]:
     for kind, (status, code) in _STATUSES.items():
         if isinstance(error, kind):
             return status, code, str(error)
-    if isinstance(error, NotFoundError):
-        return 404, "not_found", "There is no such route. GET /openapi.json lists them."
     log_failure("A request failed", error)
     if isinstance(error, BotoCoreError | ClientError):
         return 503, "unavailable", "The store could not be reached. Try again."
     return 500, "internal", "Something went wrong on our side. The log has the details."
 
 
-def json_problem(error: Exception) -> Response[str]:
+def json_problem(error: Exception) -> Response:
     status, code, message = problem(error)
     return Response(status, "application/json", json.dumps({"error": {"code": code, "message": message}}))
 
 
-Endpoint = Callable[..., Response[Any]]
+Endpoint = Callable[..., Response]
 Handler = Callable[[App, dict[str, Any]], dict[str, Any]]
 
 
-_serving = threading.local()
+def dispatch(endpoints: Mapping[tuple[str, str], Endpoint], call: Call) -> Response:
+    """The endpoint is given the `Call`, then the parts of the path that its own has in braces, decoded."""
+    given = call.path.rstrip("/").split("/")
+    for (method, path), endpoint in endpoints.items():
+        wanted = path.split("/")
+        if method == call.method and len(wanted) == len(given):
+            pairs = list(zip(wanted, given, strict=True))
+            if all(part if name.startswith("{") else part == name for name, part in pairs):
+                return endpoint(call, *(unquote(part) for name, part in pairs if name.startswith("{")))
+    raise NoRoute
 
 
-class _Resolver(APIGatewayHttpResolver):
-    """Powertools keeps the event on a class. A Lambda serves one request at a time, but a local run serves many."""
-
-    @property
-    def current_event(self) -> APIGatewayProxyEventV2:  # type: ignore[override]
-        call: Call = _serving.call
-        return call.event
-
-
-def resolve(endpoints: Mapping[tuple[str, str], Endpoint], on_error: Callable[[Exception], Response[Any]]) -> Handler:
-    """Routes with Powertools. Each endpoint is given the `Call`, then the parts of its path, decoded."""
-    own = threading.local()
-
-    def bind(endpoint: Endpoint) -> Endpoint:
-        return lambda **parts: endpoint(_serving.call, *map(unquote, parts.values()))
-
+def handler_of(answer: Callable[[Call], Response], on_error: Callable[[Exception], Response]) -> Handler:
     def handle(app: App, event: dict[str, Any]) -> dict[str, Any]:
-        if not hasattr(own, "resolver"):
-            own.resolver = _Resolver()
-            for (method, path), endpoint in endpoints.items():
-                own.resolver.route(path.replace("{", "<").replace("}", ">"), method)(bind(endpoint))
-            own.resolver.exception_handler(Exception)(on_error)
-            own.resolver.not_found(on_error)
-        _serving.call = Call(app, APIGatewayProxyEventV2(event))
-        return dict(own.resolver.resolve(event, None))
+        try:
+            response = answer(Call(app, event))
+        except Exception as error:
+            response = on_error(error)
+        headers = {**response.headers, "Content-Type": response.content_type}
+        return {"statusCode": response.status, "headers": headers, "cookies": response.cookies, "body": response.body}
 
     return handle

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from aws_lambda_powertools.event_handler import Response
 from pydantic import BaseModel
 
 from regulars.app import held, takeover
@@ -19,7 +18,7 @@ from regulars.domain.errors import BadInput
 from regulars.domain.facts import active, bans, profile
 from regulars.domain.usage import Meter
 from regulars.web import shapes
-from regulars.web.http import Call, Endpoint, json_response
+from regulars.web.http import Call, Endpoint, Response, json_response
 
 WAIT_SECONDS = 25
 _PAGE = 1000
@@ -54,7 +53,7 @@ def _route(
 
 
 @_route("POST", "/webhook/message", shapes.TurnView, body=shapes.NewMessage, statuses=(200, 202), query=("wait",))
-def post_message(call: Call) -> Response[str]:
+def post_message(call: Call) -> Response:
     """Take a customer's message, and answer with its turn."""
     new = call.body(shapes.NewMessage)
     turn_id = receive_json(
@@ -67,14 +66,14 @@ def post_message(call: Call) -> Response[str]:
 
 
 @_route("GET", "/turns/{turn_id}", shapes.TurnWithReceipt)
-def get_turn(call: Call, turn_id: str) -> Response[str]:
+def get_turn(call: Call, turn_id: str) -> Response:
     """A turn, with the receipt that says why its reply says what it does."""
     turn, reply = outcome_of(call.app, turn_id)
     return json_response(shapes.TurnWithReceipt.of(turn_id, turn, reply, receipt=turn and turn.receipt))
 
 
 @_route("POST", "/turns/{turn_id}/review", shapes.Accepted, body=shapes.Review, statuses=(202,))
-def review_turn(call: Call, turn_id: str) -> Response[str]:
+def review_turn(call: Call, turn_id: str) -> Response:
     """Act on a held draft. Without a version, on the first draft only."""
     review = call.body(shapes.Review)
     text = (review.text or "").replace("\0", "").strip()
@@ -83,7 +82,7 @@ def review_turn(call: Call, turn_id: str) -> Response[str]:
 
 
 @_route("PATCH", "/catalog/{id}", shapes.ProductView, body=shapes.ProductChange)
-def patch_product(call: Call, product_id: str) -> Response[str]:
+def patch_product(call: Call, product_id: str) -> Response:
     """Change a product's price or stock at once."""
     from regulars.domain.candidates import Safety
 
@@ -94,7 +93,7 @@ def patch_product(call: Call, product_id: str) -> Response[str]:
 
 
 @_route("POST", "/jobs/birthday/run", shapes.Scanned, statuses=(202,))
-def run_birthdays(call: Call) -> Response[str]:
+def run_birthdays(call: Call) -> Response:
     """Run the birthday scan now."""
     from regulars.app.birthdays import scan
 
@@ -104,7 +103,7 @@ def run_birthdays(call: Call) -> Response[str]:
 
 
 @_route("GET", "/users/{id}/memories", shapes.Memories)
-def get_memories(call: Call, user_id: str) -> Response[str]:
+def get_memories(call: Call, user_id: str) -> Response:
     """Facts with the words they came from, the profile, and standing instructions."""
     from regulars.app.profile import all_facts, find_customer
 
@@ -115,7 +114,7 @@ def get_memories(call: Call, user_id: str) -> Response[str]:
 
 
 @_route("GET", "/users/{id}/interactions", shapes.Page[shapes.Interaction], query=("cursor", "limit"))
-def get_interactions(call: Call, user_id: str) -> Response[str]:
+def get_interactions(call: Call, user_id: str) -> Response:
     """Every message in and out, oldest first."""
     store, limit = call.app.store, call.number("limit", 200, _PAGE)
     messages, cursor = store.people.page(
@@ -125,14 +124,14 @@ def get_interactions(call: Call, user_id: str) -> Response[str]:
 
 
 @_route("GET", "/users/{id}/records", shapes.Page[shapes.RecordView], query=("cursor", "limit"))
-def get_records(call: Call, user_id: str) -> Response[str]:
+def get_records(call: Call, user_id: str) -> Response:
     """Saved records, not drafts."""
     records = call.app.store.people.records(call.app.store.conversations.get(user_id).key)
     return _page(call, records, lambda record: shapes.RecordView(**dict(record)))
 
 
 @_route("GET", "/users/{id}/products", shapes.Page[shapes.ProductView], query=("cursor", "limit"))
-def get_products(call: Call, user_id: str) -> Response[str]:
+def get_products(call: Call, user_id: str) -> Response:
     """Every product, and why it may or may not be offered to this customer."""
     from regulars.app.profile import all_facts, find_customer
     from regulars.domain.candidates import Safety
@@ -146,7 +145,7 @@ def get_products(call: Call, user_id: str) -> Response[str]:
 
 
 @_route("GET", "/users/{id}/recall", shapes.Page[shapes.Recalled], query=("q", "limit"))
-def get_recall(call: Call, user_id: str) -> Response[str]:
+def get_recall(call: Call, user_id: str) -> Response:
     """What a turn would recall for these words, best first."""
     from regulars.agent.recall import recall
 
@@ -160,7 +159,7 @@ def get_recall(call: Call, user_id: str) -> Response[str]:
 
 
 @_route("GET", "/users/{id}/export", dict[str, Any])
-def get_export(call: Call, user_id: str) -> Response[str]:
+def get_export(call: Call, user_id: str) -> Response:
     """Everything kept about one person."""
     from regulars.app.profile import export_person
 
@@ -168,28 +167,28 @@ def get_export(call: Call, user_id: str) -> Response[str]:
 
 
 @_route("DELETE", "/users/{id}", shapes.Erased)
-def delete_user(call: Call, user_id: str) -> Response[str]:
+def delete_user(call: Call, user_id: str) -> Response:
     """Erase a person everywhere."""
     erase(call.app, call.app.store.conversations.get(user_id))
     return json_response(shapes.Erased())
 
 
 @_route("POST", "/users/{id}/pause", shapes.Paused)
-def pause_user(call: Call, user_id: str) -> Response[str]:
+def pause_user(call: Call, user_id: str) -> Response:
     """Switch the assistant off for this customer."""
     takeover.pause(call.app, call.app.store.conversations.get(user_id))
     return json_response(shapes.Paused(paused=True))
 
 
 @_route("POST", "/users/{id}/resume", shapes.Paused)
-def resume_user(call: Call, user_id: str) -> Response[str]:
+def resume_user(call: Call, user_id: str) -> Response:
     """Hand the conversation back to the assistant."""
     takeover.resume(call.app, call.app.store.conversations.get(user_id))
     return json_response(shapes.Paused(paused=False))
 
 
 @_route("POST", "/users/{id}/memories/{fact_id}/retire", shapes.Memories)
-def retire_memory(call: Call, user_id: str, fact_id: str) -> Response[str]:
+def retire_memory(call: Call, user_id: str, fact_id: str) -> Response:
     """Retire a fact on the owner's word. This lifts an allergy too."""
     from regulars.app.profile import retire_fact
 
@@ -198,7 +197,7 @@ def retire_memory(call: Call, user_id: str, fact_id: str) -> Response[str]:
 
 
 @_route("POST", "/users/{id}/memories/{fact_id}/restore", shapes.Memories)
-def restore_memory(call: Call, user_id: str, fact_id: str) -> Response[str]:
+def restore_memory(call: Call, user_id: str, fact_id: str) -> Response:
     """Restore a retired fact."""
     from regulars.app.profile import restore_fact
 
@@ -206,7 +205,7 @@ def restore_memory(call: Call, user_id: str, fact_id: str) -> Response[str]:
     return get_memories(call, user_id)
 
 
-def _page(call: Call, things: Any, view: Callable[[Any], BaseModel]) -> Response[str]:
+def _page(call: Call, things: Any, view: Callable[[Any], BaseModel]) -> Response:
     start = call.number("cursor", 1, 10**7) - 1
     end = start + call.number("limit", _PAGE, _PAGE)
     items = [view(thing) for thing in islice(things, start, end)]

@@ -1,15 +1,19 @@
-"""The store's parts, over one table."""
+"""The store's parts, over one table. Those that taking a message in does not need are loaded when first used."""
 
 from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from regulars.adapters.store.consents import Consents
 from regulars.adapters.store.conversations import Conversations
-from regulars.adapters.store.flags import Flags
-from regulars.adapters.store.passages import Passages
 from regulars.adapters.store.people import People
-from regulars.adapters.store.shop import ShopStore
-from regulars.adapters.store.stats import Stats
 from regulars.adapters.store.table import Table
+
+if TYPE_CHECKING:
+    from regulars.adapters.store.flags import Flags
+    from regulars.adapters.store.passages import Passages
+    from regulars.adapters.store.shop import ShopStore
+    from regulars.adapters.store.stats import Stats
 
 
 class Store:
@@ -17,8 +21,29 @@ class Store:
         self.table = table
         self.conversations = Conversations(table, retention)
         self.people = People(table, retention)
-        self.passages = Passages(table, retention)
         self.consents = Consents(table)
-        self.flags = Flags(table)
-        self.shop = ShopStore(table)
-        self.stats = Stats(table)
+        self._retention = retention
+
+    @cached_property
+    def shop(self) -> "ShopStore":
+        from regulars.adapters.store.shop import ShopStore
+
+        return ShopStore(self.table)
+
+    @cached_property
+    def passages(self) -> "Passages":
+        from regulars.adapters.store.passages import Passages
+
+        return Passages(self.table, self._retention)
+
+    @cached_property
+    def flags(self) -> "Flags":
+        from regulars.adapters.store.flags import Flags
+
+        return Flags(self.table)
+
+    @cached_property
+    def stats(self) -> "Stats":
+        from regulars.adapters.store.stats import Stats
+
+        return Stats(self.table)

@@ -37,7 +37,7 @@ def doctor() -> None:
 
 
 def _examine() -> Iterator[tuple[str, Finding]]:
-    where = Whereabouts()
+    where = Whereabouts.load()
     folder: Path | None = None
     business: Business | None = None
     if where.regulars_stack and "regulars_business" not in where.model_fields_set:

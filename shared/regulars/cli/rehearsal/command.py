@@ -80,7 +80,7 @@ def _split(paths: Sequence[Path]) -> tuple[Path, list[Path]]:
         return find_folder(str(paths[0])), list(paths[1:])
     above = [place.parent for path in paths[:1] for place in (path, path.parent) if place.name == "scenarios"]
     holder = next((str(place) for place in above if (place / "business.toml").is_file()), "")
-    return find_folder(holder or Whereabouts().regulars_business), list(paths)
+    return find_folder(holder or Whereabouts.load().regulars_business), list(paths)
 
 
 def _cast(folder: Path, http: httpx.Client) -> Cast:
@@ -94,7 +94,7 @@ def _cast(folder: Path, http: httpx.Client) -> Cast:
         business = plan.business.but(examples=(*plan.business.examples, *corrected))
         return Cast(settings, business, plan.catalog.rows if plan.catalog else list(live), http)
 
-    where = Whereabouts()
+    where = Whereabouts.load()
     if where.regulars_stack or where.regulars_data.exists():
         with open_app(publishes=False, regulars_business=str(folder)) as (app, _):
             version = app.store.shop.state().business

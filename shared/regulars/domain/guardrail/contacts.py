@@ -7,14 +7,13 @@ from regulars.domain.candidates.amounts import lowered
 from regulars.domain.guardrail.evidence import Breach, Evidence
 from regulars.domain.guardrail.reply import Reply, visible
 
-_LETTER = r"[^\W\u3040-\u9fff]"
-_REST = r"[^\s<>\"“”\]\[)(\u3000-\u9fff]"
+_UNSPACED = re.compile("[\u3000-\u9fff]")  # Chinese and Japanese put no space around an address.
+_REST = r"[^\s<>\"“”\]\[)(]"
 # Any ending counts as a domain: a list of known ones would let the next new one through.
 _ADDRESS = re.compile(
-    rf"(?<!{_LETTER})(?<![@])(?<!\w[.+-])(?:(?P<email>(?:{_LETTER}|[.+-]){{1,64}}@(?:{_LETTER}"
-    rf"|-){{1,63}}(?:\.(?:{_LETTER}|-){{1,63}}){{1,6}})"
+    r"(?<![\w@])(?<!\w[.+-])(?:(?P<email>[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6})"
     rf"|(?i:[a-z]{{2,12}}://|www\.|(?:javascript|data):(?=\w)){_REST}+"
-    rf"|(?:(?:{_LETTER}|-){{1,63}}\.){{1,6}}(?:[a-z]{{2,24}}|[A-Z]{{2,6}}|Com|Net|Org)(?!{_LETTER})(?:[/?#:]{_REST}+)?"
+    rf"|(?:[\w-]{{1,63}}\.){{1,6}}(?:[a-z]{{2,24}}|[A-Z]{{2,6}}|Com|Net|Org)(?!\w)(?:[/?#:]{_REST}+)?"
     rf"|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?:[/:]{_REST}+)?|(?P<handle>@[A-Za-z][\w.]{{2,30}}))"
 )
 _DISGUISED = re.compile(r"\w(?: dot | ?[\[(](?:\.|dot)[\])] ?| \. ?|\。)(?:com|net|org|io|co|shop|example)\b")
@@ -35,7 +34,7 @@ _REFERENCE = re.compile(
 
 
 def _addresses(text: str) -> Iterator[tuple[str, str]]:
-    for match in _ADDRESS.finditer(text):
+    for match in _ADDRESS.finditer(_UNSPACED.sub(" ", text)):
         yield "email" if match["email"] else "link", match[0].rstrip(".,;:!?'’")
 
 

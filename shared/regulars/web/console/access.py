@@ -6,8 +6,6 @@ from datetime import timedelta
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 
-from aws_lambda_powertools.shared.cookies import Cookie, SameSite
-
 from regulars.adapters.store.sign_ins import SignIns
 from regulars.domain.errors import BadSignature
 from regulars.web.http import Call, Unauthorized, same_secret
@@ -44,8 +42,8 @@ def form_token(call: Call) -> str:
     return ""
 
 
-def sign_in(call: Call, key: str) -> Cookie:
-    app, address = call.app, call.event.request_context.http.source_ip
+def sign_in(call: Call, key: str) -> str:
+    app, address = call.app, call.event["requestContext"]["http"]["sourceIp"]
     # One subscriber has a whole IPv6 /64.
     network = str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
     tries = SignIns(app.store.table)
@@ -57,16 +55,14 @@ def sign_in(call: Call, key: str) -> Cookie:
     return _cookie(call, f"{session}.{_signature(call, f'session {session}')}", int(SESSION.total_seconds()))
 
 
-def sign_out(call: Call) -> Cookie:
-    return _cookie(call, "", -1)
+def sign_out(call: Call) -> str:
+    return _cookie(call, "", 0)
 
 
-def _cookie(call: Call, value: str, seconds: int) -> Cookie:
+def _cookie(call: Call, value: str, seconds: int) -> str:
     # Lax, since a notice's link is opened from another app.
     secure = call.app.settings.regulars_deployed or call.header("origin").startswith("https:")
-    return Cookie(
-        _COOKIE, value, "/console", secure=secure, http_only=True, max_age=seconds, same_site=SameSite.LAX_MODE
-    )
+    return f"{_COOKIE}={value}; Path=/console; Max-Age={seconds}; HttpOnly; SameSite=Lax{'; Secure' if secure else ''}"
 
 
 def _signature(call: Call, text: str) -> str:

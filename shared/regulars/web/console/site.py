@@ -4,15 +4,24 @@ import re
 from functools import partial
 from typing import Any
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.adapters.store.conversations import AlreadyDone, Erasing
 from regulars.app.app import App
 from regulars.domain.errors import BadSignature, Conflict, NotFound, TooMuch
 from regulars.web.console import access
 from regulars.web.console.pages import business, conversation, customer, failures, flags, inbox, overview  # noqa: F401
 from regulars.web.console.visit import PAGES, ROOT, STATIC, Visit, redirect, render, url
-from regulars.web.http import Call, Endpoint, Handler, Unauthorized, problem, resolve, same_secret
+from regulars.web.http import (
+    Call,
+    Endpoint,
+    Handler,
+    NoRoute,
+    Response,
+    Unauthorized,
+    dispatch,
+    handler_of,
+    problem,
+    same_secret,
+)
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -31,13 +40,12 @@ def console() -> Handler:
     """Each module of `pages` has added its routes to PAGES."""
     endpoints: dict[tuple[str, str], Endpoint] = {key: partial(_signed_in, page) for key, page in PAGES.items()}
     endpoints |= {
-        ("GET", f"{ROOT}/"): lambda call: redirect(ROOT),
         ("GET", f"{ROOT}/static/{{name}}"): _static,
         ("GET", f"{ROOT}/sign-in"): _ask_for_key,
         ("POST", f"{ROOT}/sign-in"): _sign_in,
         ("POST", f"{ROOT}/sign-out"): partial(_signed_in, _sign_out),
     }
-    serve = resolve(endpoints, _failure)
+    serve = handler_of(partial(dispatch, endpoints), _failure)
 
     def handle(app: App, event: dict[str, Any]) -> dict[str, Any]:
         response = serve(app, event)
@@ -46,12 +54,11 @@ def console() -> Handler:
     return handle
 
 
-def _signed_in(page: Endpoint, call: Call, *parts: str) -> Response[Any]:
+def _signed_in(page: Endpoint, call: Call, *parts: str) -> Response:
     access.check_address(call)
     visit = Visit(call.app, call.event)
-    if call.event.http_method == "GET":
-        here = f"{call.event.raw_path}?{call.event.get('rawQueryString') or ''}".rstrip("?")
-        return page(visit, *parts) if visit.token else redirect(url("/sign-in", next=here))
+    if call.method == "GET":
+        return page(visit, *parts) if visit.token else redirect(url("/sign-in", next=call.target))
     written = [visit.field(name) for name in _WRITTEN if visit.field(name)]
     try:
         if not visit.token:
@@ -73,30 +80,30 @@ def _own_page(target: str) -> str:
     return target if _OWN_PAGE.fullmatch(target) else ROOT
 
 
-def _failure(error: Exception, back: str = ROOT, written: list[str] | None = None) -> Response[str]:
+def _failure(error: Exception, back: str = ROOT, written: list[str] | None = None) -> Response:
     """It shows what the owner wrote, so that a refusal loses none of it."""
     status, _, message = problem(error)
     if isinstance(error, Erasing):
         status, message = 409, "This customer is being erased, which takes up to a minute."
-    elif status == 404 and not isinstance(error, NotFound):
+    elif isinstance(error, NoRoute):
         message = _NO_PAGE
     return render("failure", status, code=status, message=message, back=back, written=written or [])
 
 
-def _static(call: Call, name: str) -> Response[str]:
+def _static(call: Call, name: str) -> Response:
     if name not in STATIC:
         raise NotFound(_NO_PAGE)
     kind = f"{_TYPES[name.rpartition('.')[2]]}; charset=utf-8"
     return Response(200, kind, STATIC[name], {"Cache-Control": "public, max-age=31536000, immutable"})
 
 
-def _ask_for_key(call: Call) -> Response[str]:
+def _ask_for_key(call: Call) -> Response:
     access.check_address(call)
     target = _own_page(call.query.get("next", ""))
     return redirect(target) if access.form_token(call) else render("sign_in", next=target, error="")
 
 
-def _sign_in(call: Call) -> Response[str]:
+def _sign_in(call: Call) -> Response:
     access.check_address(call)
     visit = Visit(call.app, call.event)
     response = redirect(target := _own_page(visit.field("next")))
@@ -107,7 +114,7 @@ def _sign_in(call: Call) -> Response[str]:
     return response
 
 
-def _sign_out(visit: Visit) -> Response[str]:
+def _sign_out(visit: Visit) -> Response:
     response = redirect(url("/sign-in"))
     response.cookies = [access.sign_out(visit)]
     return response

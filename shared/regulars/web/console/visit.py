@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
-from aws_lambda_powertools.event_handler import Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic_core import to_json
 
@@ -19,7 +18,7 @@ from regulars.domain.business import Business
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.shop import Shop
 from regulars.web.console import access, wording
-from regulars.web.http import Call, Endpoint
+from regulars.web.http import Call, Endpoint, Response
 
 ROOT = "/console"
 STATIC = {path.name: path.read_text("utf-8") for path in (Path(__file__).parent / "static").iterdir()}
@@ -56,15 +55,15 @@ def _templates() -> Environment:
     return templates
 
 
-def render(template: str, status: int = 200, **values: Any) -> Response[str]:
+def render(template: str, status: int = 200, **values: Any) -> Response:
     return Response(status, "text/html; charset=utf-8", _templates().get_template(f"{template}.html").render(values))
 
 
-def redirect(location: str) -> Response[str]:
+def redirect(location: str) -> Response:
     return Response(303, "text/plain", "", {"Location": location})
 
 
-def download(name: str, value: Any) -> Response[str]:
+def download(name: str, value: Any) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
     return Response(200, "application/json", to_json(value, indent=2).decode(), headers)
 
@@ -110,7 +109,7 @@ class Visit(Call):
             raise Erasing
         return stored
 
-    def page(self, template: str, **values: Any) -> Response[str]:
+    def page(self, template: str, **values: Any) -> Response:
         return render(
             template,
             business=self.business,

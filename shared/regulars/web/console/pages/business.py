@@ -4,7 +4,6 @@ import re
 from decimal import Decimal
 from typing import get_args
 
-from aws_lambda_powertools.event_handler import Response
 from babel.numbers import get_currency_precision
 
 from regulars.app.catalog import change_product
@@ -14,18 +13,19 @@ from regulars.domain.errors import BadInput
 from regulars.domain.money import plain
 from regulars.domain.words import fold
 from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.http import Response
 
 _PAGE = 25
 _OWN_ROUTES = {"birthday": "is sent a birthday greeting", "allergens": "asks what a product contains"}
 
 
 @route("GET", "/business")
-def details_page(visit: Visit) -> Response[str]:
+def details_page(visit: Visit) -> Response:
     return visit.page("details")
 
 
 @route("POST", "/business/details")
-def change_detail(visit: Visit) -> Response[str]:
+def change_detail(visit: Visit) -> Response:
     code = visit.field("code")
     if visit.choice("action", ("save", "remove")) == "remove":
         remove_detail(visit.app, code)
@@ -35,7 +35,7 @@ def change_detail(visit: Visit) -> Response[str]:
 
 
 @route("POST", "/business/basics")
-def change_basics(visit: Visit) -> Response[str]:
+def change_basics(visit: Visit) -> Response:
     change_business(
         visit.app,
         lambda business: {
@@ -48,7 +48,7 @@ def change_basics(visit: Visit) -> Response[str]:
 
 
 @route("GET", "/business/products")
-def products_page(visit: Visit) -> Response[str]:
+def products_page(visit: Visit) -> Response:
     wanted, page = fold(visit.query.get("q", "")[:200]).split(), visit.number("page", 1, 10**6)
     found = list(visit.app.store.shop.catalog(visit.shop))
     if wanted:
@@ -59,7 +59,7 @@ def products_page(visit: Visit) -> Response[str]:
 
 
 @route("POST", "/business/products")
-def change_a_product(visit: Visit) -> Response[str]:
+def change_a_product(visit: Visit) -> Response:
     changes: dict[str, Decimal | int | None]
     action = visit.choice("action", ("save", "sold_out", "in_stock"))
     if action == "save":
@@ -73,12 +73,12 @@ def change_a_product(visit: Visit) -> Response[str]:
 
 
 @route("GET", "/business/review")
-def review_page(visit: Visit) -> Response[str]:
+def review_page(visit: Visit) -> Response:
     return visit.page("review", routes=_routes(visit.business), forced=visit.app.settings.review)
 
 
 @route("POST", "/business/review")
-def change_review(visit: Visit) -> Response[str]:
+def change_review(visit: Visit) -> Response:
     routes = {name: mode for name in _routes(visit.business) if (mode := visit.field(f"route_{name}"))}
     review = {"mode": visit.choice("mode", get_args(ReviewMode)), "seconds": visit.whole("seconds"), "routes": routes}
     change_business(visit.app, lambda _: {"review": review})

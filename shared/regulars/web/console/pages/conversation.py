@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.app import attending, held, takeover
 from regulars.domain.consent import WINDOW, WINDOWED
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
@@ -14,6 +12,7 @@ from regulars.domain.facts import bans
 from regulars.domain.learning import with_profile
 from regulars.domain.messages import MAX_TEXT, OUTREACH, Message, turn_parts
 from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.http import Response
 
 _PAGE = 40
 
@@ -35,7 +34,7 @@ class Draft:
 
 
 @route("GET", "/conversations/{key}")
-def conversation_page(visit: Visit, key: str) -> Response[str]:
+def conversation_page(visit: Visit, key: str) -> Response:
     stored, store = visit.customer(key), visit.app.store
     conversation, people, key = stored.conversation, store.people, stored.key
     latest, older = people.page(key, cursor=visit.query.get("older", ""), limit=_PAGE, newest_first=True)
@@ -67,7 +66,7 @@ def conversation_page(visit: Visit, key: str) -> Response[str]:
 
 
 @route("POST", "/conversations/{key}/review")
-def review(visit: Visit, key: str) -> Response[str]:
+def review(visit: Visit, key: str) -> Response:
     if len(visit.field("text")) > MAX_TEXT:
         raise BadInput(f"text: write at most {MAX_TEXT} characters.")
     decision = _decision(visit, visit.choice("action", get_args(ReviewAction)))
@@ -77,27 +76,27 @@ def review(visit: Visit, key: str) -> Response[str]:
 
 
 @route("POST", "/conversations/{key}/stop-countdown")
-def stop_countdown(visit: Visit, key: str) -> Response[str]:
+def stop_countdown(visit: Visit, key: str) -> Response:
     attending.stop_countdown(visit.app, visit.customer(key), _decision(visit, "send"))
     return _back(visit, key, "waiting")
 
 
 @route("POST", "/conversations/{key}/reply")
-def reply(visit: Visit, key: str) -> Response[str]:
+def reply(visit: Visit, key: str) -> Response:
     # With the text in the key, a form that the browser's Back button brought back can still say something new.
     takeover.reply(visit.app, visit.customer(key), visit.field("text"), key=visit.field("once") + visit.field("text"))
     return _back(visit, key, "replied")
 
 
 @route("POST", "/conversations/{key}/assistant")
-def switch_assistant(visit: Visit, key: str) -> Response[str]:
+def switch_assistant(visit: Visit, key: str) -> Response:
     switch = takeover.resume if visit.choice("switch", ("on", "off")) == "on" else takeover.pause
     switch(visit.app, visit.customer(key))
     return _back(visit, key, "")
 
 
 @route("POST", "/conversations/{key}/need")
-def attend(visit: Visit, key: str) -> Response[str]:
+def attend(visit: Visit, key: str) -> Response:
     app, stored = visit.app, visit.customer(key)
     need = attending.waiting_need(stored, visit.field("kind"), visit.field("about"), visit.field("since"))
     action = visit.choice("action", ("answer", "again", "arrived", "dismiss"))
@@ -119,5 +118,5 @@ def _decision(visit: Visit, action: ReviewAction) -> Decision:
     )
 
 
-def _back(visit: Visit, key: str, done: str) -> Response[str]:
+def _back(visit: Visit, key: str, done: str) -> Response:
     return redirect(url(f"/conversations/{visit.customer(key).key}", done=done) + "#end")

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from typing import get_args
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.app import identity, profile
 from regulars.app.erase import erase
 from regulars.app.permissions import Wish, permissions, record_wish
@@ -13,13 +11,14 @@ from regulars.domain import records
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import Kind
 from regulars.web.console.visit import Visit, download, redirect, route, url
+from regulars.web.http import Response
 
 _MOST_RECORDS = 100
 _MOST_EVENTS = 100
 
 
 @route("GET", "/customers/{key}")
-def customer_page(visit: Visit, key: str) -> Response[str]:
+def customer_page(visit: Visit, key: str) -> Response:
     app, stored = visit.app, visit.customer(key)
     people = app.store.people
     saved = people.records(stored.key)
@@ -39,7 +38,7 @@ def customer_page(visit: Visit, key: str) -> Response[str]:
 
 
 @route("POST", "/customers/{key}/facts")
-def change_fact(visit: Visit, key: str) -> Response[str]:
+def change_fact(visit: Visit, key: str) -> Response:
     app, stored, fact = visit.app, visit.customer(key), visit.field("fact")
     action = visit.choice("action", ("state", "retire", "restore"))
     if action == "state":
@@ -51,14 +50,14 @@ def change_fact(visit: Visit, key: str) -> Response[str]:
 
 
 @route("POST", "/customers/{key}/consent")
-def change_consent(visit: Visit, key: str) -> Response[str]:
+def change_consent(visit: Visit, key: str) -> Response:
     stored = visit.customer(key)
     record_wish(visit.app, stored, visit.field("channel"), visit.choice("wish", get_args(Wish)))
     return redirect(url(f"/customers/{stored.key}", done="saved") + "#consent")
 
 
 @route("GET", "/customers/{key}/events")
-def events_page(visit: Visit, key: str) -> Response[str]:
+def events_page(visit: Visit, key: str) -> Response:
     stored = visit.customer(key)
     events = visit.app.store.people.events(stored.key)[::-1]
     return visit.page(
@@ -72,7 +71,7 @@ def events_page(visit: Visit, key: str) -> Response[str]:
 
 
 @route("GET", "/customers/{key}/link")
-def link_page(visit: Visit, key: str) -> Response[str]:
+def link_page(visit: Visit, key: str) -> Response:
     stored = visit.customer(key)
     words = visit.query.get("q", stored.conversation.name).strip()
     found = search(visit.app, words, visit.business.country) if words else []
@@ -81,19 +80,19 @@ def link_page(visit: Visit, key: str) -> Response[str]:
 
 
 @route("POST", "/customers/{key}/link")
-def link(visit: Visit, key: str) -> Response[str]:
+def link(visit: Visit, key: str) -> Response:
     linked = identity.link(visit.app, visit.customer(key), visit.customer(visit.field("other")).conversation.id)
     return redirect(url(f"/customers/{linked.key}", done="linked"))
 
 
 @route("GET", "/customers/{key}/export")
-def export(visit: Visit, key: str) -> Response[str]:
+def export(visit: Visit, key: str) -> Response:
     stored = visit.customer(key)
     return download(f"customer-{stored.key}", profile.export_person(visit.app, stored))
 
 
 @route("POST", "/customers/{key}/erase")
-def erase_customer(visit: Visit, key: str) -> Response[str]:
+def erase_customer(visit: Visit, key: str) -> Response:
     if not visit.field("sure"):
         raise BadInput("Tick the box to confirm. Nothing was erased.")
     with suppress(NotFound):  # The form was sent twice.

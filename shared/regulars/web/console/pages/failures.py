@@ -2,18 +2,17 @@
 
 from contextlib import suppress
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.adapters.store.layout import key_of
 from regulars.app import dead_letters
 from regulars.domain.errors import NotFound
 from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.http import Response
 
 _AT_ONCE = 100  # What one request has the time for.
 
 
 @route("GET", "/failed")
-def failures_page(visit: Visit) -> Response[str]:
+def failures_page(visit: Visit) -> Response:
     """With `dry_run`, it says what a replay would take, and changes nothing."""
     letters = sorted(dead_letters.list_dead_letters(visit.app), key=lambda letter: letter.at)
     shown = [letter for letter in letters if visit.query.get("dry_run", "all") in ("all", letter.id)][:_AT_ONCE]
@@ -21,7 +20,7 @@ def failures_page(visit: Visit) -> Response[str]:
 
 
 @route("POST", "/failed")
-def replay(visit: Visit) -> Response[str]:
+def replay(visit: Visit) -> Response:
     with suppress(NotFound):  # One has been replayed since the page was made. The rest still are.
         dead_letters.replay(visit.app, *(letter[:100] for letter in visit.field("letters").split()[:_AT_ONCE]))
     return redirect(url("/failed", done="replayed"))

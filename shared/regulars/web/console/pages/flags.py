@@ -1,27 +1,26 @@
 """Flagged replies, and the better ones."""
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.adapters.store.lists import PAGE
 from regulars.app import flagging
 from regulars.web.console.visit import Visit, download, redirect, route, url
+from regulars.web.http import Response
 
 
 @route("GET", "/flags")
-def flags_page(visit: Visit) -> Response[str]:
+def flags_page(visit: Visit) -> Response:
     flags, older = visit.app.store.flags.page(visit.query.get("older", ""), PAGE)
     return visit.page("flags", flags=flags, older=older)
 
 
 @route("GET", "/flags/download")
-def download_flags(visit: Visit) -> Response[str]:
+def download_flags(visit: Visit) -> Response:
     """A page at a time, since a Lambda's answer holds 6 MB."""
     flags, _ = visit.app.store.flags.page(visit.query.get("older", ""), PAGE)
     return download("flagged", flagging.flagged_conversations(visit.app, [key for key, _ in flags]))
 
 
 @route("GET", "/conversations/{key}/flags/{reply}")
-def flag_page(visit: Visit, key: str, reply_id: str) -> Response[str]:
+def flag_page(visit: Visit, key: str, reply_id: str) -> Response:
     stored = visit.customer(key)
     flag = flagging.flag_of(visit.app, stored, reply_id)
     is_kept = flag in visit.app.store.flags.of(stored.key)
@@ -29,7 +28,7 @@ def flag_page(visit: Visit, key: str, reply_id: str) -> Response[str]:
 
 
 @route("POST", "/conversations/{key}/flags/{reply}")
-def change_flag(visit: Visit, key: str, reply_id: str) -> Response[str]:
+def change_flag(visit: Visit, key: str, reply_id: str) -> Response:
     stored = visit.customer(key)
     if visit.choice("action", ("save", "remove")) == "remove":
         flagging.unflag(visit.app, stored, reply_id)

@@ -1,14 +1,13 @@
 """What needs the owner, then everyone else; and search."""
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.adapters.store.lists import Listed, Lists
 from regulars.app.searching import search
 from regulars.web.console.visit import Visit, route
+from regulars.web.http import Response
 
 
 @route("GET", "")
-def inbox(visit: Visit) -> Response[str]:
+def inbox(visit: Visit) -> Response:
     if words := visit.query.get("q", "").strip():
         return visit.page("search", found=search(visit.app, words, visit.business.country))
     lists, waiting, older = Lists(visit.app.store.table), visit.query.get("waiting", ""), visit.query.get("older", "")

@@ -5,8 +5,6 @@ from datetime import date, timedelta
 from itertools import islice
 from typing import get_args
 
-from aws_lambda_powertools.event_handler import Response
-
 from regulars.adapters.store import layout
 from regulars.adapters.store.lists import Lists
 from regulars.adapters.store.stats import Counter
@@ -15,6 +13,7 @@ from regulars.app.attending import pause_everything
 from regulars.domain.birthdays import Greeting, days_between, falls_on
 from regulars.domain.customers import Customer
 from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.http import Response
 
 _DAYS = 14
 _DAYS_PAST = 2  # So that a greeting that was skipped can still be seen, and made up for.
@@ -30,7 +29,7 @@ class Coming:
 
 
 @route("GET", "/overview")
-def overview(visit: Visit) -> Response[str]:
+def overview(visit: Visit) -> Response:
     app = visit.app
     today = app.now().astimezone(app.settings.timezone).date()
     days = [today - timedelta(days=back) for back in reversed(range(visit.number("days", _DAYS, 60)))]
@@ -47,7 +46,7 @@ def overview(visit: Visit) -> Response[str]:
 
 
 @route("POST", "/pause")
-def pause(visit: Visit) -> Response[str]:
+def pause(visit: Visit) -> Response:
     pause_everything(visit.app, paused=visit.choice("switch", ("on", "off")) == "off")
     return redirect(url("/overview"))
 
