@@ -1,7 +1,10 @@
 """`make stack-test`: the built artifacts, deployed by `make deploy` to an emulator, do the main job."""
 
 import json
+import os
+import re
 import subprocess
+import sys
 import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +16,7 @@ import pytest
 from infra.lambda_runtime import LAYER_ONLY, invoke
 from infra.ministack import ministack
 from infra.servers import HOST
+from infra.slim_botocore import SERVICES
 from infra.tools import BUILD, INVOKE_ENV, ROOT, RUNTIME_PYTHON, SAM
 from regulars.settings import Settings
 
@@ -28,6 +32,11 @@ IMPORT_EVERYTHING = """
 import importlib, pkgutil, regulars
 for module in pkgutil.walk_packages(regulars.__path__, "regulars."):
     importlib.import_module(module.name)
+"""
+ENDPOINTS = """
+import sys, boto3
+for region in ("us-east-1", "eu-central-1", "cn-north-1", "us-gov-west-1"):
+    print(*(boto3.client(service, region).meta.endpoint_url for service in sys.argv[1:]))
 """
 
 
@@ -74,6 +83,15 @@ def test_settings_arrive_as_they_were_written(stack):
 def test_the_layer_holds_all_that_it_imports_and_no_command_line(stack, tmp_path):
     subprocess.run([RUNTIME_PYTHON, "-c", IMPORT_EVERYTHING], env=LAYER_ONLY, cwd=tmp_path, check=True)
     assert not [name for name in ("regulars/cli", "moto", "rich", "av") if (BUILD / "Layer/python" / name).exists()]
+
+
+def test_the_layers_botocore_finds_every_service_that_a_function_calls_where_the_whole_one_does(stack):
+    code = "".join(path.read_text() for path in (BUILD / "Layer/python/regulars").rglob("*.py"))
+    services = sorted(set(re.findall(r'\.client\("([\w-]+)"', code)))
+    keys = {"AWS_ACCESS_KEY_ID": "unused", "AWS_SECRET_ACCESS_KEY": "unused", "AWS_CONFIG_FILE": os.devnull}
+    ours = subprocess.check_output([RUNTIME_PYTHON, "-c", ENDPOINTS, *services], env=keys | LAYER_ONLY)
+    assert ours == subprocess.check_output([sys.executable, "-c", ENDPOINTS, *services], env=keys)
+    assert services == list(SERVICES)
 
 
 def test_the_built_runner_answers_what_the_built_webhook_took(aws, stack, run):

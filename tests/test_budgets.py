@@ -57,7 +57,7 @@ def test_a_turn_reads_at_most_2400_tokens_and_most_of_them_come_first_and_never_
 
 def test_a_turn_keeps_to_its_requests_and_write_units(mix):
     used = [turn.units for turns in mix.values() for turn in turns]
-    assert median(units.requests for units in used) <= 20
+    assert max(units.requests for units in used) <= 20
     assert median(units.writes for units in used) <= 25
 
 

@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from regulars.app.birthdays import scan
-from regulars.web.lambda_logs import log_as_json
-from regulars.wiring import Deployed
+from regulars.web.cold_start import cold_start
 
-log_as_json()
-app = Deployed()
+with cold_start():
+    from regulars.app.birthdays import scan
+    from regulars.web.lambda_logs import log_as_json
+    from regulars.wiring import Deployed
+
+    log_as_json()
+    app = Deployed()
 
 
 def handler(event: dict[str, Any], context: object) -> dict[str, int]:

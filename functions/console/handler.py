@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from regulars.web.console.site import console
-from regulars.web.lambda_logs import log_as_json
-from regulars.wiring import Deployed
+from regulars.web.cold_start import cold_start
 
-log_as_json()
-app = Deployed()
-serve = console()
+with cold_start():
+    from regulars.web.console.site import console
+    from regulars.web.lambda_logs import log_as_json
+    from regulars.wiring import Deployed
+
+    log_as_json()
+    app = Deployed()
+    serve = console()
 
 
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import httpx
 from botocore.exceptions import ClientError, ReadTimeoutError
 
 from regulars.adapters.queue import Wake
-from regulars.app import runner, spend
+from regulars.app import runner
 from regulars.app.sweep import sweep
 from regulars.cli.local.template import resources
 from regulars.web.wakes import take_wakes
@@ -70,7 +70,6 @@ class Rig:
         self._published = self._published or self.rows()
         world.local.aws.reset()
         world.clock.move_to(NOW)
-        spend._counted.clear()  # It ends by the real clock, which would number the calls differently from run to run.
         self.app.store.table.put_many(self._published)
         world.model, world.platforms = model, Platforms(resend_per_second=1000)
         world.hosts[MODEL_HOST] = lambda request: self._over_http("model", model.handle, request)

@@ -15,6 +15,7 @@ from regulars.app.takeover import take_over
 from regulars.domain.birthdays import Greeting
 from regulars.domain.consent import STOPPED
 from regulars.domain.conversation import Decision, Held, Job, Need
+from regulars.domain.errors import Refused
 from regulars.domain.leaving import ALL_PAUSED, PAUSED
 from regulars.domain.messages import Message, Turn, TurnStatus, turn_id
 
@@ -137,7 +138,8 @@ class Commit:
                 notify(app, change, f"{need} {turn.id}", _HEADLINES[need], proposal.question or context.burst)
 
     def _is_outage(self) -> bool:
-        return any("this customer" not in error.reason for error in self.context.down.values())
+        faults = self.context.down.values()
+        return not all(isinstance(fault, Refused) and fault.cause == "customer_cap" for fault in faults)
 
     def _reply(self) -> Message | None:
         context, proposal, decision = self.context, self.outcome.proposal, self.decision

@@ -1,8 +1,10 @@
 """One person, many addresses: each address is an alias of the customer who owns the memory."""
 
+from collections.abc import Iterable
+
 from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
-from regulars.adapters.store.table import ABSENT, Key
+from regulars.adapters.store.table import Key
 from regulars.app.app import App
 from regulars.app.waking import wake
 from regulars.domain.birthdays import Greeting
@@ -25,29 +27,23 @@ def sender_of(app: App, event: Event) -> Stored:
 
 
 def link(app: App, stored: Stored, *other_ids: str) -> Stored:
-    def edit(change: Change) -> None:
-        for other_id in other_ids:
-            add_alias(app, change, other_id)
-
-    linked, _ = app.store.conversations.change(stored, edit)
+    linked, _ = app.store.conversations.change(stored, lambda change: add_aliases(app, change, other_ids))
     if linked.conversation.absorbing:
         wake(app, linked)
     return linked
 
 
-def add_alias(app: App, change: Change, other_id: str) -> None:
-    """If the id has a record of its own, its work moves here at once, and the runner moves its rows."""
+def add_aliases(app: App, change: Change, other_ids: Iterable[str]) -> None:
+    """If an id has a record of its own, its work moves here at once, and the runner moves its rows."""
     ours = change.conversation
-    if other_id in ours.ids:
-        return
-    other = app.store.conversations.find(other_id) or Stored(Conversation(id=other_id), ABSENT)
-    theirs = other.conversation
-    if theirs.erasing or theirs.id == ours.id:
-        return
-    change.put(layout.head_row(Conversation(id=theirs.id, same_as=change.rows.customer), other.rev))
-    ours.aliases += theirs.ids
-    if other.rev:
-        ours.absorb(theirs, other.key)
+    for other in app.store.conversations.find_each([name for name in other_ids if name not in ours.ids]):
+        theirs = other.conversation
+        if theirs.erasing or theirs.id in ours.ids:
+            continue
+        change.put(layout.head_row(Conversation(id=theirs.id, same_as=change.rows.customer), other.rev))
+        ours.aliases += theirs.ids
+        if other.rev:
+            ours.absorb(theirs, other.key)
 
 
 def move_rows(app: App, source: str, target: str) -> None:

@@ -10,7 +10,7 @@ from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.app.app import App
 from regulars.app.history import FROM_FILE, keep_history
-from regulars.app.identity import add_alias
+from regulars.app.identity import add_aliases
 from regulars.app.waking import wake
 from regulars.domain.business import Business
 from regulars.domain.consent import contact
@@ -142,8 +142,7 @@ def _save(app: App, stored: Stored, before: Customer | None, after: Customer, gi
         if after != before:
             change.put(change.rows.imported(after))
         conversation.name = after.name[:100] or conversation.name
-        for alias in aliases:
-            add_alias(app, change, alias)
+        add_aliases(app, change, aliases)
         for alias in given_up & set(conversation.aliases):  # The number may be a stranger's by now.
             if layout.key_of(alias) not in {pointer.split(":")[0] for pointer in conversation.checkpoints.values()}:
                 conversation.aliases.remove(alias)

@@ -30,7 +30,7 @@ DOUBT = timedelta(minutes=2)  # How long an echo or a status may take to settle 
 
 def send(shift: Shift, sending: Sending) -> Finish:
     app = shift.app
-    message, row = app.store.people.message_and_row(shift.key, sending.id)
+    message, row = app.store.people.message_and_row(shift.key, sending.id, shift.tenure.just_written)
     if message is None or message.status != "queued":
         return _finish(shift, message, sending.id)  # A runner died after recording the outcome.
     if sending.started == len(message.part_ids):
@@ -125,7 +125,7 @@ def _start(shift: Shift, message: Message, part: int, change: Change) -> bool:
 
 def _shop_and_consent(shift: Shift, message: Message) -> tuple[Shop, Consent]:
     store, here = shift.app.store, contact(message.channel, message.address)
-    shop, consent = store.shop.state_and_consent([here])
+    shop, consent, _ = store.shop.standing([here])
     if message.trigger != "birthday":
         return shop, consent
     profiles = store.people.known(shift.key).profiles

@@ -68,7 +68,7 @@ def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: 
     messages = sorted((found[i] for i in ids if i in found and found[i].status == "received"), key=lambda m: m.at)
     if ids and not messages:  # Unsent, or past retention.
         return lambda change: change.conversation.consume(claimed)
-    shop, consent = store.shop.state_and_consent([contact(m.channel, m.address) for m in messages[-1:]])
+    shop, consent, spent = store.shop.standing([contact(m.channel, m.address) for m in messages[-1:]], shift.today)
     business = store.shop.business(shop)
     if messages and not decision and _meet(shift, messages):
         recent = store.people.latest(shift.key, RECENT)
@@ -89,8 +89,8 @@ def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: 
     if messages and not decision:
         context.silence = _silence(shift, context, shop, consent)
     resting = {name: Refused(name, t.reason) for name in _EFFECTS if (t := shop.resting(name, context.now))}
-    if not context.silence and (cap := spend.cap_reached(shift)):
-        resting[MODEL] = Refused(MODEL, cap)
+    if not context.silence and (cap := spend.cap_reached(shift, spent)):
+        resting[MODEL] = cap
     context.down |= resting
     context.troubles += map(str, resting.values())
 

@@ -171,8 +171,9 @@ class Conversation(BaseModel):
         return self.minute[1]
 
     def show(self, message: Message) -> None:
-        """Keep what the owner's list of conversations shows."""
-        self.last_at = message.stored_at
+        """Keep what the owner's list of conversations shows. Our reply leaves the conversation where it is in it."""
+        if not (self.last_at and message.direction == "out" and message.trigger in ("message", "consent")):
+            self.last_at = message.stored_at
         self.preview = (message.text or "(attachment)")[:80]
 
     def forget_before(self, moment: datetime) -> None:

@@ -45,7 +45,7 @@ class Unavailable(ServiceError):
 
 
 # account: a key, token, quota or block that fails every request until the owner mends it.
-Cause = Literal["account", "request", "window_closed", "opted_out", "unreachable"]
+Cause = Literal["account", "request", "window_closed", "opted_out", "unreachable", "customer_cap"]
 
 
 class Refused(ServiceError):

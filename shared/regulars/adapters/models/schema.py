@@ -1,6 +1,7 @@
 """An answer type, told to a model in as few tokens as every provider accepts."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from pydantic import BaseModel
 Schema = dict[str, Any]
 
 
+@lru_cache(maxsize=256)
 def strict_schema(returns: type[BaseModel], *, descriptions: bool = True) -> Schema:
     """Every field required, no extra keys, no references and no bounds. Validation still enforces the bounds."""
     source = returns.model_json_schema()

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TypeVar
@@ -82,6 +82,16 @@ class Conversations:
     def find(self, customer_id: str) -> Stored | None:
         return self.at(key_of(customer_id))
 
+    def find_each(self, customer_ids: Sequence[str]) -> list[Stored]:
+        """As `find_or_start` for each, in one request."""
+        heads = self._table.get_many(Key(key_of(name), HEAD) for name in customer_ids)
+
+        def found(name: str) -> Stored | None:
+            stored = Stored.of(item) if (item := heads.get(Key(key_of(name), HEAD))) else None
+            return self.at(stored.conversation.same_as) if stored and stored.conversation.same_as else stored
+
+        return [found(name) or Stored(Conversation(id=name)) for name in customer_ids]
+
     def get(self, customer_id: str) -> Stored:
         if stored := self.find(customer_id):
             return stored
@@ -145,6 +155,8 @@ class Tenure:
         self._conversations = conversations
         self.stored = stored
         self.key = stored.key
+        self.just_written: dict[Key, Put] = {}
+        """The rows of the latest write. The work that it claimed need not read them back."""
         self._lease = Lease(holder=f"{os.getpid()}-{secrets.token_hex(6)}", until=until, wake=wake)
 
     @property
@@ -168,10 +180,11 @@ class Tenure:
         return result
 
     def write(self, edit: Callable[[Change], Result]) -> Result:
-        def fenced(change: Change) -> Result:
+        def fenced(change: Change) -> tuple[Result, dict[Key, Put]]:
             if change.conversation.lease != self._lease:
                 raise LeaseLost
-            return edit(change)
+            return edit(change), change.puts
 
-        self.stored, result = self._conversations.change(self.stored, fenced)
+        self.just_written = {}
+        self.stored, (result, self.just_written) = self._conversations.change(self.stored, fenced)
         return result

@@ -1,6 +1,6 @@
 """Reads of what is kept about a person, by their key."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
@@ -59,8 +59,11 @@ class People:
     def message(self, customer: str, message_id: str) -> Message | None:
         return self.message_and_row(customer, message_id)[0]
 
-    def message_and_row(self, customer: str, message_id: str) -> tuple[Message | None, Item | None]:
-        item = self._table.get(Key(customer, layout.MESSAGES + message_id))
+    def message_and_row(
+        self, customer: str, message_id: str, just_written: Mapping[Key, Put] | None = None
+    ) -> tuple[Message | None, Item | None]:
+        key = Key(customer, layout.MESSAGES + message_id)
+        item = Item(just_written[key].typed()) if just_written and key in just_written else self._table.get(key)
         return next(self._kept([item] if item else []), None), item
 
     def messages(self, customer: str, ids: Iterable[str]) -> dict[str, Message]:

@@ -2,9 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import timedelta
-from typing import TYPE_CHECKING
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import TYPE_CHECKING, NamedTuple
 
+from regulars.adapters.store import stats
 from regulars.adapters.store.consents import combined, consent_key
 from regulars.adapters.store.table import ABSENT, Clash, Key, Put, Table, tries
 from regulars.domain.base import Value, digest
@@ -27,6 +29,13 @@ class NotPublished(RegularsError):
         super().__init__("No business is published yet. Run `regulars push`.")
 
 
+class Standing(NamedTuple):
+    shop: Shop
+    consent: Consent
+    spent: Decimal
+    """On the model, by all customers."""
+
+
 class _Chunk(Value):
     products: list[Product]
 
@@ -44,11 +53,15 @@ class ShopStore:
     def state(self) -> Shop:
         return self._table.read(_STATE, Shop) or Shop()
 
-    def state_and_consent(self, contacts: Iterable[str]) -> tuple[Shop, Consent]:
-        """In one request, since a turn and a send each need both."""
-        found = self._table.get_many([_STATE, *map(consent_key, contacts)])
-        state = found.pop(_STATE, None)
-        return state.read(Shop) if state else Shop(), combined(found.values())
+    def standing(self, contacts: Iterable[str], spend_on: date | None = None) -> Standing:
+        """In one request, since a turn needs all three."""
+        consents = list(map(consent_key, contacts))
+        found = self._table.get_many([_STATE, *consents, *(stats.keys_of(spend_on) if spend_on else ())])
+        return Standing(
+            found[_STATE].read(Shop) if _STATE in found else Shop(),
+            combined(found[key] for key in consents if key in found),
+            stats.total("spend", spend_on, found) if spend_on else Decimal(),
+        )
 
     def change(self, to: Callable[[Shop], Shop], *, also: Callable[[Shop], Sequence[Put]] = lambda _: ()) -> Shop:
         """Change the state, and in the same transaction write the rows that `also` makes from the old one."""

@@ -1,15 +1,22 @@
 """Counts by day, for the owner's charts and the cap on model spend. They hold nothing about anyone."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Literal, get_args
 
 from regulars.adapters.store.layout import SHARDS, shard
-from regulars.adapters.store.table import FORMAT, Key, Table
+from regulars.adapters.store.table import FORMAT, Item, Key, Table
 
 Counter = Literal["messages_in", "messages_out", "hand_offs", "booking_links", "guardrail_stops", "spend"]
+
+
+def keys_of(day: date) -> list[Key]:
+    return [Key(f"STATS#{number}", day.isoformat()) for number in range(SHARDS)]
+
+
+def total(counter: Counter, day: date, found: Mapping[Key, Item]) -> Decimal:
+    return Decimal(sum(Decimal(found[key].raw.get(counter, {"N": 0})["N"]) for key in keys_of(day) if key in found))
 
 
 class Stats:
@@ -21,7 +28,7 @@ class Stats:
             return
         self._table.client.update_item(
             TableName=self._table.name,
-            Key=Key(f"STATS#{shard(customer)}", day.isoformat()).typed(),
+            Key=keys_of(day)[shard(customer)].typed(),
             UpdateExpression="SET #format = :format ADD " + ", ".join(f"{name} :{name}" for name in added),
             ExpressionAttributeNames={"#format": "format"},
             ExpressionAttributeValues={
@@ -30,9 +37,5 @@ class Stats:
         )
 
     def of(self, days: list[date]) -> dict[date, dict[Counter, Decimal]]:
-        keys = [Key(f"STATS#{number}", day.isoformat()) for day in days for number in range(SHARDS)]
-        sums: dict[date, dict[Counter, Decimal]] = {day: defaultdict(Decimal) for day in days}
-        for key, item in self._table.get_many(keys).items():
-            for name in get_args(Counter):
-                sums[date.fromisoformat(key.sk)][name] += Decimal(item.raw.get(name, {"N": 0})["N"])
-        return sums
+        found = self._table.get_many(key for day in days for key in keys_of(day))
+        return {day: {counter: total(counter, day, found) for counter in get_args(Counter)} for day in days}
