@@ -27,7 +27,7 @@ _MINUTE = timedelta(minutes=1)
 
 
 def _items_read(session: boto3.Session, customers: int) -> int:
-    stand = Stand(session, empty_stack(session), Outside(), "gift-shop", now=lambda: _MORNING)
+    stand = Stand(session, empty_stack(session), Outside(now=lambda: _MORNING), "gift-shop")
     seeds.customers(stand.app, islice(chain([_TODAY] * _FEW, cycle(_OTHER_DAYS)), customers))
     stand.ledger.take()
     assert len(scan(stand.app).queued) == _FEW
@@ -57,7 +57,7 @@ def day_rows(session: boto3.Session) -> Iterator[Row]:
     day, times = _Day(), []
     outside = Outside(now=lambda: day.now)
     session.events.register("before-call.sqs.SendMessage", day.hold_wake)
-    stand = Stand(session, empty_stack(session), outside, "gift-shop", now=lambda: day.now)
+    stand = Stand(session, empty_stack(session), outside, "gift-shop")
     session.events.unregister("before-call.sqs.SendMessage", day.hold_wake)  # The stand's client keeps it.
     seeds.customers(stand.app, [_TODAY] * _MANY)
     started = time.perf_counter()

@@ -1,17 +1,23 @@
 """Cold starts of the built functions on Lambda's Python, each in a new process that can see only the layer.
 
-Times are of the CPU, which other work on the machine disturbs far less than it does the clock.
+A function and its libraries start together on one core, and their CPU times are compared. A shared machine's speed
+changes by a third from one second to the next, and this way both meet the same changes.
 """
 
 import json
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from statistics import median
 from typing import Any, NamedTuple
+
+from botocore.loaders import Loader
 
 from benchmarks.performance import seeds
 from benchmarks.performance.outside import Outside
-from benchmarks.performance.report import Row, growth
+from benchmarks.performance.report import Row
 from benchmarks.performance.script import GIFT_SHOP
 from benchmarks.performance.stand import Stand, empty_stack, wake_event, webhook_event
 from infra.lambda_runtime import LAYER_ONLY
@@ -19,16 +25,19 @@ from infra.ministack import Ministack
 from infra.tools import BUILD, LAMBDA_PYTHON
 from regulars.settings import Settings
 
-_ROUNDS = 5
+_ROUNDS = 9
 _SECRETS = "/regulars/cold"
 _WEBHOOK_LIBRARIES = """import boto3, aws_lambda_powertools.event_handler
 boto3.client("dynamodb"), boto3.client("sqs")"""
-_RUNNER_LIBRARIES = """import boto3, aws_lambda_powertools.utilities.batch, aws_lambda_powertools.utilities.parameters
-import babel.numbers, httpx, jinja2, langgraph.graph, langgraph_checkpoint_aws, pydantic_settings
+_RUNNER_LIBRARIES = """import boto3, aws_lambda_powertools.utilities.batch, babel.numbers, httpcore, httpx, jinja2
+import langgraph.graph, langgraph_checkpoint_aws, price_parser, pydantic, Stemmer
 boto3.client("dynamodb"), boto3.client("sqs")"""
+# The layer's botocore has had its data cut down. This gives it back what it is published with.
+_AS_PUBLISHED = f"import botocore.loaders; botocore.loaders.Loader.BUILTIN_DATA_PATH = {Loader.BUILTIN_DATA_PATH!r}\n"
 _BASELINE = f"{_RUNNER_LIBRARIES}\nimport langchain_openai"
 _PROBE = """
-import json, re, sys, time, types
+import json, os, re, sys, time, types
+os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 event, started = json.load(sys.stdin), time.process_time()
 exec(sys.argv[1])
 ready = time.process_time()
@@ -70,48 +79,56 @@ def _as_deployed(aws: Ministack, stand: Stand) -> dict[str, str]:
     return env | aws.aws_env | LAYER_ONLY
 
 
+def _together(**starts: Callable[[], Start]) -> dict[str, Start]:
+    with ThreadPoolExecutor(len(starts)) as pool:
+        return dict(zip(starts, pool.map(lambda start: start(), starts.values()), strict=True))
+
+
+def _beside_its_libraries(function: str, libraries: str, env: Mapping[str, str], event: Any) -> dict[str, Start]:
+    return _together(
+        ours=partial(_start, "import handler", env, function, event),
+        published=partial(_start, _AS_PUBLISHED + libraries, env),
+        cut_down=partial(_start, libraries, env),
+    )
+
+
+def _ratio(rounds: list[dict[str, Start]], against: str) -> tuple[float, str]:
+    ratios = [each["ours"].init / each[against].init for each in rounds]
+    ours, theirs = (median(each[name].init for each in rounds) for name in ("ours", against))
+    spread = f"{min(ratios):.2f}× to {max(ratios):.2f}×"
+    return median(ratios), f"{median(ratios):.2f}× ({ours:,.0f} ms against {theirs:,.0f} ms; rounds from {spread})"
+
+
 def rows(aws: Ministack) -> Iterator[Row]:
-    outside, starts = Outside(), {}
+    outside, webhooks, runners = Outside(), [], []
     with outside.serve():
         stand = Stand(aws.session, empty_stack(aws.session), outside, "gift-shop")
         stand.app.store.shop.replace_catalog(seeds.products(10_000), "import")
         env, outside.line = _as_deployed(aws, stand), GIFT_SHOP[0]
         for number in range(_ROUNDS):
             message = webhook_event(outside.inbound.message("messenger", str(7000 + number), outside.line.text))
-            one_round = {
-                "webhook libraries": _start(_WEBHOOK_LIBRARIES, env),
-                "with pydantic": _start(f"{_WEBHOOK_LIBRARIES}\nimport pydantic_settings", env),
-                "webhook": _start("import handler", env, "Webhook", message),
-                "runner libraries": _start(_RUNNER_LIBRARIES, env),
-                "runner": _start("import handler", env, "AgentRunner", wake_event(stand.next_wake())),
-                "baseline": _start(_BASELINE, aws.aws_env, python=sys.executable),
-            }
-            for name, start in one_round.items():
-                starts.setdefault(name, []).append(start)
+            webhooks.append(_beside_its_libraries("Webhook", _WEBHOOK_LIBRARIES, env, message))
+            runners.append(_beside_its_libraries("AgentRunner", _RUNNER_LIBRARIES, env, wake_event(stand.next_wake())))
     assert sum("shop.example.com" in sent.text for sent in outside.delivered) == _ROUNDS
-    best = {name: Start(*map(min, zip(*each, strict=True))) for name, each in starts.items()}
-    webhook, runner, bare = best["webhook"], best["runner"], best["webhook libraries"].init
+    baseline = median(_start(_BASELINE, aws.aws_env, python=sys.executable).init for _ in range(3))
+    webhook, runner = ([each["ours"] for each in rounds] for rounds in (webhooks, runners))
+    assert all(start.has_langgraph for start in runner)
+    (ratio, shown), has_langgraph = _ratio(webhooks, "published"), any(start.has_langgraph for start in webhook)
     yield Row(
         "Webhook cold start, against boto3 with two clients and Powertools' event handler",
         "≤ 1.3×; no LangGraph",
-        f"{growth(webhook.init, bare, ' ms')}; {'with' if webhook.has_langgraph else 'no'} LangGraph",
-        met=webhook.init <= 1.3 * bare and not webhook.has_langgraph,
+        f"{shown}; {'with' if has_langgraph else 'no'} LangGraph",
+        met=ratio <= 1.3 and not has_langgraph,
     )
-    yield Row(
-        "Those libraries and pydantic alone, against the same", "", growth(best["with pydantic"].init, bare, " ms")
-    )
-    bare = best["runner libraries"].init
-    yield Row(
-        "Runner cold start, against its libraries and two clients",
-        "≤ 1.15×",
-        growth(runner.init, bare, " ms"),
-        f"{best['baseline'].init:,.0f} ms for its imports",
-        runner.init <= 1.15 * bare and runner.has_langgraph,
-    )
-    firsts = f"{webhook.first_event:,.0f} ms; {runner.first_event:,.0f} ms"
+    ratio, shown = _ratio(runners, "published")
+    measure = "Runner cold start, against its libraries and two clients"
+    yield Row(measure, "≤ 1.15×", shown, f"{baseline:,.0f} ms for its imports", ratio <= 1.15)
+    both = "; ".join(f"{_ratio(rounds, 'cut_down')[0]:.2f}×" for rounds in (webhooks, runners))
+    yield Row("The same two, when the libraries also get the layer's cut-down botocore", "", both)
+    firsts = "; ".join(f"{median(start.first_event for start in starts):,.0f} ms" for starts in (webhook, runner))
     yield Row("Then the first event, besides the model: webhook; runner with 10,000 products", "", firsts)
-    peak = max(start.peak_mib for start in starts["runner"])
+    peak = max(start.peak_mib for start in runner)
     yield Row("Runner's peak memory, 10,000 products", "< 200 MiB", f"{peak:.0f} MiB", met=peak < 200)
-    yield Row("Webhook's peak memory", "", f"{max(start.peak_mib for start in starts['webhook']):.0f} MiB")
+    yield Row("Webhook's peak memory", "", f"{max(start.peak_mib for start in webhook):.0f} MiB")
     layer = sum(path.stat().st_size for path in (BUILD / "Layer").rglob("*") if path.is_file()) / 2**20
     yield Row("Layer, with `.pyc`", "≤ 160 MiB", f"{layer:.0f} MiB", met=layer <= 160)

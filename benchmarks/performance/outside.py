@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import httpx
@@ -33,7 +33,8 @@ class ModelCall:
 
 class Outside(Platforms):
     def __init__(self, delay: float = 0, now: Callable[[], datetime] | None = None) -> None:
-        super().__init__(now)
+        self.ahead = timedelta()
+        super().__init__(now or (lambda: datetime.now(UTC) + self.ahead))
         self.delay = delay
         self.line = BIRTHDAY
         self.calls: list[ModelCall] = []

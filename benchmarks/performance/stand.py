@@ -2,9 +2,9 @@
 
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import timedelta
 from typing import Any
 
 import boto3
@@ -25,6 +25,8 @@ from regulars.wiring import Wired
 from tests.platforms import Webhook
 
 FUNCTIONS = resources("AWS::Serverless::Function")
+# The clock jumps as a real conversation's would, since some writes depend on it.
+_TO_WRITE_BACK, _TO_ANSWER = timedelta(minutes=5), timedelta(seconds=150)
 _QUEUES = ("queue", "dead_letters")
 _TABLE_SHAPE = ("AttributeDefinitions", "KeySchema", "LocalSecondaryIndexes", "GlobalSecondaryIndexes", "BillingMode")
 
@@ -65,15 +67,7 @@ def webhook_event(webhook: Webhook) -> dict[str, Any]:
 
 
 class Stand:
-    def __init__(
-        self,
-        session: boto3.Session,
-        stack: Mapping[str, str],
-        outside: Outside,
-        business: str,
-        *,
-        now: Callable[[], datetime] | None = None,
-    ) -> None:
+    def __init__(self, session: boto3.Session, stack: Mapping[str, str], outside: Outside, business: str) -> None:
         self.outside, self.ledger = outside, Ledger()
         model = {"openai_base_url": f"{outside.base_url}/v1", "llm_mock_mode": False, "llm_provider": "openai"}
         own = {"dashboard_url": "", "timezone": "UTC", "batch_seconds": 0, "channel": "resend_email"}
@@ -83,8 +77,7 @@ class Stand:
         is_served = outside.base_url.startswith("http://127.0.0.1:")  # Otherwise it is called with no socket between.
         http = httpx.Client(transport=None if is_served else httpx.MockTransport(outside.handle), trust_env=False)
         self.app = Wired(Settings.load(_env_file=None, **defaults | self.settings), session, http=http)
-        if now:
-            self.app.now = self.app.store.table.now = now
+        self.app.now = self.app.store.table.now = outside.now
         self._api, self._queues = api(), session.client("sqs")
         self.ledger.watch(self.app.store.table.client)
         self.ledger.watch(self.app.checkpoints.client)
@@ -92,6 +85,7 @@ class Stand:
 
     def says(self, channel: str, address: str, line: Line) -> Turn:
         self.outside.line = line
+        self.outside.ahead += _TO_WRITE_BACK
         return self.post(self.outside.inbound.message(channel, address, line.text))
 
     def report_delivery(self) -> Turn:
@@ -116,6 +110,7 @@ class Stand:
         answers = [self._api(self.app, event) for event in events]
         webhook_seconds = time.perf_counter() - started
         assert all(answer["statusCode"] == 200 for answer in answers), answers
+        outside.ahead += _TO_ANSWER
         runs, cpu = [], time.process_time()
         while wake := self.next_wake():
             started = time.perf_counter()

@@ -86,13 +86,16 @@ def rows(mix: Mix) -> Iterator[Row]:
         f"{their_seconds * 1000:,.0f} ms",
         seconds <= 0.6 * their_seconds,
     )
-    requests, their_requests = (median(turn.units.requests for turn in side) for side in (ours, theirs))
-    yield Row("DynamoDB requests a turn", "≤ 20", f"{requests:g}", f"{their_requests:g}", requests <= 20)
-    writes, their_writes = (median(turn.units.writes for turn in side) for side in (ours, theirs))
-    indexes = median(turn.units.index_writes for turn in ours)
-    yield Row("Write units a turn", "≤ 25", f"{writes:g} ({indexes:g} in indexes)", f"{their_writes:g}", writes <= 25)
+    requests, their_requests = ([turn.units.requests for turn in side] for side in (ours, theirs))
+    yield Row("DynamoDB requests a turn", "≤ 20", _spread(requests), _spread(their_requests), max(requests) <= 20)
+    writes, their_writes = ([turn.units.writes for turn in side] for side in (ours, theirs))
+    yield Row("Write units a turn", "≤ 25", _spread(writes), _spread(their_writes), median(writes) <= 25)
     requests, writes = (mean(getattr(turn.units, name) for turn in mix.reports) for name in ("requests", "writes"))
     yield Row("Later, a reply's echo or statuses, mean", "", f"{requests:.0f} requests, {writes:.0f} write units")
+
+
+def _spread(counts: Sequence[int]) -> str:
+    return f"{median(counts):g} (from {min(counts)} to {max(counts)}, mean {mean(counts):.1f})"
 
 
 def _over_model(turns: Sequence[Turn]) -> float:
