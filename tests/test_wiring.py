@@ -4,6 +4,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from botocore.awsrequest import AWSResponse
 
 from regulars import wiring
 from regulars.agent.forms import Description
@@ -11,6 +12,7 @@ from regulars.cli.local.aws import LocalAws
 from regulars.domain.errors import BadInput
 from regulars.domain.usage import Meter
 from regulars.ports import Prompt
+from regulars.settings import Settings
 
 
 @pytest.fixture
@@ -64,3 +66,40 @@ def test_a_malformed_extra_body_in_ssm_is_named_and_not_quoted(monkeypatch, stor
         with pytest.raises(BadInput, match="LLM_EXTRA_BODY") as raised:
             wiring.Deployed()
     assert stored not in str(raised.value)
+
+
+def test_a_running_function_takes_a_new_secret_and_outlasts_a_wrong_setting_or_a_throttled_ssm(monkeypatch, caplog):
+    throttled = AWSResponse("", 400, {}, None), {"Error": {"Code": "ThrottlingException"}}
+    with LocalAws() as aws:
+        ssm, answers = aws.session.client("ssm"), [None]
+        aws.session.events.register("before-call.ssm.GetParametersByPath", lambda **_: answers[-1])
+        for name, value in (aws.settings | {"regulars_secrets_path": "/regulars/renewed"}).items():
+            monkeypatch.setenv(name.upper(), value)
+        monkeypatch.setattr(wiring.boto3, "Session", lambda: aws.session)
+        monkeypatch.setattr(wiring, "_SECRETS_MAX_AGE", 0)
+        app = wiring.Deployed()
+        ssm.put_parameter(Name="/regulars/renewed/DASH_KEY", Value="new", Type="SecureString")
+        assert app().settings.dash_key == "new"
+        ssm.put_parameter(Name="/regulars/renewed/RAW_EVENT_DAYS", Value="never", Type="String")
+        assert app().settings.raw_event_days == 30
+        answers.append(throttled)
+        assert app().settings.dash_key == "new"
+    assert "RAW_EVENT_DAYS" in caplog.text
+    assert "ThrottlingException" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_what_is_given_overrules_the_environment_and_that_the_file(tmp_path, monkeypatch, encoding):
+    lines = 'llm_model=é\r\nEMAIL_FROM=file\r\nPUBLIC_URL=file\r\nBATCH_SECONDS=\r\nLLM_EXTRA_BODY={"top_k": 2}\r\n'
+    (tmp_path / ".env").write_bytes(lines.encode(encoding))
+    for name, value in {"EMAIL_FROM": "environment", "PUBLIC_URL": "environment", "LLM_MODEL": ""}.items():
+        monkeypatch.setenv(name, value)
+    settings = Settings.load(tmp_path / ".env", public_url="given")
+    assert (settings.llm_model, settings.email_from, settings.public_url) == ("é", "environment", "given")
+    assert (settings.batch_seconds, settings.llm_extra_body) == (150, {"top_k": 2})
+
+
+def test_an_env_file_in_another_encoding_is_named(tmp_path):
+    (tmp_path / ".env").write_text("LLM_MODEL=small", encoding="utf-16")
+    with pytest.raises(BadInput, match=r"Save .*\.env as UTF-8"):
+        Settings.load(tmp_path / ".env")

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import boto3
 from botocore.config import Config
-from botocore.exceptions import NoRegionError, ProfileNotFound
+from botocore.exceptions import BotoCoreError, ClientError, NoRegionError, ProfileNotFound
 
 from regulars.adapters.parameters import parameters_under
 from regulars.adapters.queue import Queue
 from regulars.adapters.store.store import Store
 from regulars.adapters.store.table import Table
+from regulars.app.log import log_failure
 from regulars.domain.errors import BadInput
 from regulars.domain.messages import API
 from regulars.settings import Settings
@@ -161,9 +162,12 @@ class Deployed:
 
     def __call__(self) -> Wired:
         if time.time() - self._checked_at >= _SECRETS_MAX_AGE:
-            if (secrets := self._read_secrets()) != self._secrets:
-                self._secrets, self._app = secrets, self._build(secrets)
             self._checked_at = time.time()
+            try:
+                if (secrets := self._read_secrets()) != self._secrets:
+                    self._secrets, self._app = secrets, self._build(secrets)
+            except (BotoCoreError, ClientError, BadInput) as error:  # SSM throttles a whole account at 40 a second.
+                log_failure("The settings were not renewed, so the last good ones stay", error)
         return self._app
 
     def _build(self, secrets: dict[str, str]) -> Wired:
