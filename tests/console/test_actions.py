@@ -1,6 +1,7 @@
 """Every form, with no script. Most are sent twice."""
 
 import json
+import re
 from decimal import Decimal
 
 import httpx
@@ -28,6 +29,23 @@ def owner(shop):
 
 def texts(shop):
     return [sent.text for sent in shop.platforms.delivered if sent.to == NUMBER]
+
+
+def test_the_owner_is_told_before_replying_to_someone_who_said_stop(shop, owner):
+    shop.dm("sms", NUMBER, "STOP")
+    assert "They said STOP" in owner.open(talk(TEXTER)).text
+    shop.dm("sms", NUMBER, "START")
+    assert "They said STOP" not in owner.open(talk(TEXTER)).text
+
+
+def test_a_corrected_name_is_the_one_in_the_inbox_and_in_search(shop, owner):
+    shop.dm("sms", NUMBER, "hello")
+    page = owner.open(profile(TEXTER))
+    token = re.search(r'name="token" value="(\w+)"', page.html)[1]
+    fields = {"token": token, "action": "state", "kind": "name", "value": "Zed Quill"}
+    owner.request("POST", profile(TEXTER) + "/facts", fields)
+    assert "Zed Quill" in owner.open().text
+    assert "Zed Quill" in owner.open("/console?q=zed").text
 
 
 def test_a_reply_sent_twice_goes_out_once(shop, owner):

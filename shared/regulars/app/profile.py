@@ -107,4 +107,6 @@ def _make_active(app: App, change: Change, fact: Fact) -> None:
                 and change.rows.fact(other)[0].key not in change.deletes
             ):
                 change.put_fact(other.retired(OWNER, change.now))
+    if fact.kind == "name" and not fact.subject:
+        change.conversation.name = fact.value[:100]
     change.put_fact(fact)

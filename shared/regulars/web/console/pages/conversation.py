@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import get_args
 
 from regulars.app import attending, held, takeover
-from regulars.domain.consent import WINDOW, WINDOWED
+from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.facts import bans
@@ -43,7 +43,9 @@ def conversation_page(visit: Visit, key: str) -> Response:
     )
     turns = people.turns(key, [turn_parts(m.turn_id)[1] for m in (*latest, *awaited.values()) if m.turn_id])
     known = people.known(key)
-    channel = next((m.channel for m in latest if m.address and m.thread not in ("", OUTREACH)), "")
+    theirs = next((m for m in latest if m.address and m.thread not in ("", OUTREACH)), None)
+    channel = theirs.channel if theirs else ""
+    consents = store.consents.of([contact(channel, theirs.address)] if theirs else [])
     heard = conversation.heard.get(channel)
     return visit.page(
         "conversation",
@@ -61,6 +63,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
         flagged={flag.id for flag in store.flags.of(key)},
         allergies=bans(with_profile(known.facts, known.profiles)),
         channel=channel,
+        has_stopped=any(consent.stopped for consent in consents.values()),
         window_closes=heard + WINDOW if heard and channel in WINDOWED else None,
     )
 
