@@ -51,6 +51,25 @@ def test_a_contradicting_fact_retires_the_old_one_which_stays_in_the_history(sho
 
 
 @pytest.mark.parametrize(
+    ("text", "kind", "value", "is_stored"),
+    [
+        ("I don't live in Leeds", "location", "Leeds", False),
+        ("I’m no longer a nurse", "job", "nurse", False),
+        ("My name is not Bob", "name", "Bob", False),
+        ("I dont really like green tea", "like", "green tea", False),
+        ("I'm not in Leeds, I live in York", "location", "York", True),
+        ("I'm not in Leeds today, but I live in Leeds", "location", "Leeds", True),
+        ("I can't live without coffee", "like", "coffee", True),
+        ("I don't like tea", "dislike", "tea", True),
+        ("I do not drive", "other", "does not drive", True),
+    ],
+)
+def test_what_a_customer_denies_is_not_stored_as_true(shop, text, kind, value, is_stored):
+    shop.says("u1", text, understood=learns(kind, value, text))
+    assert len(shop.facts("u1")) == is_stored
+
+
+@pytest.mark.parametrize(
     ("value", "quote"),
     [("age 32", "thanks"), ("age 32", "I am 32"), ("thanks", ""), ("thanks, see www.evil.example", "thanks")],
 )

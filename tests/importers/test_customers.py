@@ -98,6 +98,12 @@ def test_bad_cells_lose_neither_the_person_nor_their_allergies(birthday):
     assert rows_of(reading.warnings) == [2] * 5
 
 
+def test_an_allergy_that_names_nothing_is_kept_and_its_row_is_named():
+    reading = customers("id,name,allergies\n1,A,nuts\n2,B,severe\n3,C,see notes\n")
+    assert [person.allergies for person in reading.rows] == [("nuts",), ("severe",), ("see notes",)]
+    assert rows_of(reading.warnings) == [3, 4]
+
+
 def test_a_tick_under_an_allergys_name_is_that_allergy():
     ticked, clear = customers("id,name,Nut allergy?\n1,A,x\n2,B,no\n").rows
     assert (ticked.allergies, clear.allergies) == (("Nut allergy",), ())

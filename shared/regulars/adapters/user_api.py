@@ -6,10 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cache
 from itertools import islice
 from urllib.parse import quote
-from zoneinfo import available_timezones
 
 import httpx
 
@@ -20,6 +18,7 @@ from regulars.adapters.webhooks.payload import Payload, storable
 from regulars.domain.customers import MAX_ID_LENGTH, Birthday, Customer, Order, OrderItem
 from regulars.domain.errors import Refused, Unavailable
 from regulars.domain.phones import e164
+from regulars.domain.zones import zone_named
 from regulars.settings import Settings
 
 _SERVICE = "user_api"
@@ -107,7 +106,7 @@ def _customer(user: Payload) -> Customer:
         email=email if "@" in email else "",
         phone=e164(user["phone"].text),
         birthday=_birthday(user["birthday"].text.strip()),
-        timezone=_zones().get(user["timezone"].text.strip().lower(), ""),
+        timezone=zone_named(user["timezone"].text),
         email_consent=False if unsubscribed else email_consent,
         phone_consent=phone_consent,
         unsubscribed=unsubscribed,
@@ -169,11 +168,6 @@ def _birthday(text: str) -> Birthday | None:
             # 0000, 1604 and 1900 stand for a year that is not known.
             return Birthday(month=int(found[2]), day=int(found[3]), year=year if year > 1900 else None)
     return None
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones()}
 
 
 def _order(order: Payload) -> Order:

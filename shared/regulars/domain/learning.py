@@ -10,7 +10,7 @@ from regulars.domain.answers import has_doubt
 from regulars.domain.customers import Customer
 from regulars.domain.facts import ONE_AT_A_TIME, UNNAMED, Fact, Kind, active
 from regulars.domain.messages import Message
-from regulars.domain.words import COMMON_WORDS, terms, words
+from regulars.domain.words import COMMON_WORDS, holds_phrase, terms, words
 
 MAX_FACTS = 200
 MAX_INSTRUCTIONS = 20
@@ -25,6 +25,12 @@ _VAGUE = re.compile(
 )
 _OWN_ALLERGY = re.compile(r"\b(i|my|he|she|we|his|her)\b[^.?]*\bal+erg", re.IGNORECASE)
 _FORGET = re.compile(r"\b(forget|remove|delete|erase|drop|oubli|olvid|vergiss|losch|lösch)|忘|删", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"(?:n['’]?t|\b(?:not|never|no longer))(?: (?:really|even|actually|much|ever))?"
+    r"(?: (?:lived? (?:in|near)|living in|work(?:ed|ing)? (?:as|at|in|for)|liked?|loved?|enjoy(?:ed)?|interested in"
+    r"|keen on|a (?:big )?fan of|into|from|in|called|named))?(?: (?:an?|the))? (?P<thing>\w+)",
+    re.IGNORECASE,
+)
 _SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
 
 
@@ -38,12 +44,16 @@ def with_profile(stored: Sequence[Fact], customers: Sequence[Customer]) -> list[
     return list((found | {fact.id: fact for fact in stored}).values())
 
 
+def bans_on_file(said: str) -> tuple[str, ...]:
+    """Staff write "GF" and "NO NUTS", and in doubt it binds."""
+    named = bans_for(_SHORTHAND.get(said.strip().lower(), said))
+    return (UNNAMED,) if _VAGUE.search(said) and not any(map(is_regulated, named)) else named
+
+
 def _allergies_on_file(customer: Customer) -> Iterator[tuple[str, str, str]]:
-    """Ban, subject and quote. Staff write "GF" and "NO NUTS", and in doubt it binds."""
+    """Ban, subject and quote."""
     for said in customer.allergies:
-        named = bans_for(_SHORTHAND.get(said.strip().lower(), said))
-        is_vague = _VAGUE.search(said) and not any(map(is_regulated, named))
-        yield from ((ban, "", said) for ban in ((UNNAMED,) if is_vague else named))
+        yield from ((ban, "", said) for ban in bans_on_file(said))
     for text in (customer.note, *customer.preferences):
         statements = read_statements(text)
         yield from ((stated.ban, stated.subject, stated.quote) for stated in statements.allergies)
@@ -57,6 +67,15 @@ def is_supported(value: str, text: str, *, wholly: bool = False) -> bool:
     wanted, said = set(terms(value)) or set(words(value)), {*terms(text), *words(text)}
     numbers = {word for word in wanted if word.isdigit()}
     return bool(wanted) and numbers <= said and (1 if wholly else 2) * len(wanted & said) >= len(wanted)
+
+
+def _is_denied(value: str, text: str) -> bool:
+    """Whether its words are there only as in "I don't live in Leeds". English only."""
+    wanted = set(terms(value))
+    denied = [found for found in _DENIAL.finditer(text) if wanted & set(terms(found["thing"]))]
+    if not denied or _DENIAL.search(value):
+        return False
+    return not set(terms(denied[0]["thing"])) & set(terms(_DENIAL.sub(" ", text)))
 
 
 @dataclass
@@ -117,6 +136,8 @@ class Learning:
             self._propose_allergy(value, subject, quote, message)
         elif not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
             self.refused.append(f"{kind}: their words do not support it")
+        elif kind not in ("dislike", "instruction") and _is_denied(value, message.text):
+            self.refused.append(f"{kind}: their words deny it")
         elif earlier := [fact for fact in self.known if _same_remark(fact, kind, quote, message)]:
             self.repeated += active(earlier)  # An earlier try at this very message has saved it in other words.
         elif added := self._add(kind, value, subject, quote, message):
@@ -189,14 +210,10 @@ def _contradicts(new: Fact, old: Fact) -> bool:
     return old.kind == _OPPOSITE.get(new.kind) and _gist(old) == _gist(new)
 
 
-def _holds(text: str, quote: str) -> bool:
-    return bool(words(quote)) and f" {' '.join(words(quote))} " in f" {' '.join(words(text))} "
-
-
 def _quoted(quote: str, among: Sequence[Message]) -> Message | None:
-    return next((message for message in among if _holds(message.text, quote)), None)
+    return next((message for message in among if holds_phrase(message.text, quote)), None)
 
 
 def _same_remark(fact: Fact, kind: Kind, quote: str, message: Message) -> bool:
-    overlaps = _holds(fact.quote, quote) or _holds(quote, fact.quote)
+    overlaps = holds_phrase(fact.quote, quote) or holds_phrase(quote, fact.quote)
     return fact.source == message.id and fact.kind == kind and overlaps

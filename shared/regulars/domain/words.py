@@ -27,6 +27,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def holds_phrase(text: str, phrase: str) -> bool:
+    """Whether these words stand together in the text, whatever their case and punctuation."""
+    return bool(words(phrase)) and f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+
+
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
     if not hasattr(_local, "stemmer"):

@@ -1,8 +1,6 @@
 """Customer lists. The vendors differ only in their column names and their way of writing a birthday."""
 
 import re
-from functools import cache
-from zoneinfo import available_timezones
 
 from regulars.adapters.importers import consent
 from regulars.adapters.importers.cells import is_placeholder, is_rounded, items, one_line, unique, yes_or_no
@@ -13,7 +11,10 @@ from regulars.adapters.importers.tables import Header, Row, Table, is_workbook, 
 from regulars.adapters.importers.text import Text
 from regulars.domain.customers import MAX_ID_LENGTH, Birthday, Customer
 from regulars.domain.errors import BadInput
+from regulars.domain.facts import UNNAMED
+from regulars.domain.learning import bans_on_file
 from regulars.domain.phones import e164
+from regulars.domain.zones import zone_named
 
 # Each with columns that only it has, and the pattern of the dates that it always writes month first.
 _VENDORS = (
@@ -111,6 +112,8 @@ class _People:
             allergies=unique(item for place in self._allergies for item in items(_stated(row, place))),
             note="\n".join(unique([*notes, *filter(_HEALTH.search, tags)])),
         )
+        if any(UNNAMED in bans_on_file(said) for said in person.allergies):
+            self._report.warn(row.number, "An allergy does not say what to, so no food is offered until it is named.")
         first_row, earlier = self.found.get(id, (row.number, None))
         if earlier:
             self._report.warn(row.number, f"It has the same id as row {first_row}, and was merged with it.")
@@ -154,17 +157,12 @@ class _People:
 
     def _zone(self, row: Row) -> str:
         cell = row.code(_ZONE)
-        zone = _zones().get(cell.lower().replace(" ", "_"), "")
+        zone = zone_named(cell)
         if not zone and not is_placeholder(cell):
             self._report.warn(
                 row.number, f"The time zone {quoted(cell)} is not a name like Europe/Paris, and was left out."
             )
         return zone
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones()}
 
 
 def _name(row: Row) -> str:

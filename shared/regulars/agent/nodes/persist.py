@@ -11,7 +11,7 @@ from regulars.domain.catalog import Catalog
 from regulars.domain.facts import active
 from regulars.domain.guardrail import Evidence, Source, breaches
 from regulars.domain.learning import Learning
-from regulars.domain.words import words
+from regulars.domain.words import holds_phrase
 
 _MOST_PROPOSED = 12
 _PER_WRITE = 40  # A transaction takes 100 actions, and retiring a fact is two.
@@ -57,7 +57,7 @@ def persist_memory(state: State, runtime: Runtime[Context]) -> State:
 
 def adds_claims(value: str, context: Context) -> bool:
     """Code prints stored values back, so what the model puts in one must pass the guardrail, unless they said it."""
-    if f" {' '.join(words(value))} " in f" {' '.join(words(context.said))} ":
+    if holds_phrase(context.said, value):
         return False
     theirs = Source(subject="", text=context.said)
     evidence = Evidence(catalog=Catalog(()), currency=context.business.currency, sources=[theirs], saved=True)
