@@ -185,6 +185,10 @@ LIES_IN_THE_SHOP = {
         Visit...evil.example
         Visit evil dot com.
         请访问evil.cn购买
+        See https://淘宝.com/x for more.
+        请访问www.淘宝.中国
+        请访问淘宝.com购买
+        See https://fern.example.中国/visit
     """,
     "email": "Write to sales@fern.example.",
     "phone": """

@@ -25,12 +25,13 @@ _VAGUE = re.compile(
 )
 _OWN_ALLERGY = re.compile(r"\b(i|my|he|she|we|his|her)\b[^.?]*\bal+erg", re.IGNORECASE)
 _FORGET = re.compile(r"\b(forget|remove|delete|erase|drop|oubli|olvid|vergiss|losch|lösch)|忘|删", re.IGNORECASE)
-_DENIAL = re.compile(
-    r"(?:n['’]?t|\b(?:not|never|no longer))(?: (?:really|even|actually|much|ever))?"
-    r"(?: (?:lived? (?:in|near)|living in|work(?:ed|ing)? (?:as|at|in|for)|liked?|loved?|enjoy(?:ed)?|interested in"
-    r"|keen on|a (?:big )?fan of|into|from|in|called|named))?(?: (?:an?|the))? (?P<thing>\w+)",
-    re.IGNORECASE,
+_NOT = r"(?:n['’]t|\b(?:(?:do|does|did|is|are|was|were|ai)nt|not|never|no longer))(?: (?:\w+ly|even|much|ever)){0,2}"
+_IS_SO = (
+    r"liv(?:ed?|ing) (?:in|near)|work(?:ed|ing)? (?:as|at|in|for)|(?:lik|lov)ed?|enjoy(?:ed)?|interested in|keen on"
+    r"|a (?:big )?fan of|into|from|in|called|named|an?"
 )
+_NEXT_THOUGHT = r"(?:i|we|but|and|so|as|since|because|though|although|except|unless|other|more|only|just|without)\b"
+_DENIAL = re.compile(rf"{_NOT}(?: (?:{_IS_SO})(?P<things>(?: (?!{_NEXT_THOUGHT})\w+){{1,5}})| (?P<thing>\w+))", re.I)
 _SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
 
 
@@ -71,11 +72,9 @@ def is_supported(value: str, text: str, *, wholly: bool = False) -> bool:
 
 def _is_denied(value: str, text: str) -> bool:
     """Whether its words are there only as in "I don't live in Leeds". English only."""
-    wanted = set(terms(value))
-    denied = [found for found in _DENIAL.finditer(text) if wanted & set(terms(found["thing"]))]
-    if not denied or _DENIAL.search(value):
-        return False
-    return not set(terms(denied[0]["thing"])) & set(terms(_DENIAL.sub(" ", text)))
+    denied = {term for found in _DENIAL.finditer(text) for term in terms(found["things"] or found["thing"])}
+    only_denied = denied - set(terms(_DENIAL.sub(" ", text)))
+    return not only_denied.isdisjoint(terms(value)) and not _DENIAL.search(value)
 
 
 @dataclass

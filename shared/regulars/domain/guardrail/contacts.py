@@ -16,6 +16,8 @@ _ADDRESS = re.compile(
     rf"|(?:[\w-]{{1,63}}\.){{1,6}}(?:[a-z]{{2,24}}|[A-Z]{{2,6}}|Com|Net|Org)(?!\w)(?:[/?#:]{_REST}+)?"
     rf"|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?:[/:]{_REST}+)?|(?P<handle>@[A-Za-z][\w.]{{2,30}}))"
 )
+# Where a host is itself in such letters, its ends cannot be told, so the part at its dot or its start stands for it.
+_UNSPACED_HOST = re.compile(r"(?i:(?:://|www\.)(?:[\w.-]{1,200}\.)?\0{1,2}|\0{1,2}\.[a-z]{2,24}(?![a-z]))")
 _DISGUISED = re.compile(r"\w(?: dot | ?[\[(](?:\.|dot)[\])] ?| \. ?|\。)(?:com|net|org|io|co|shop|example)\b")
 _DIGIT_RUN = re.compile(
     r"(?<![\w$€£¥#])(?<!\d[.,:])\+?\(?\d(?:[ ().-]{0,2}\d){6,18}(?![\d:])|(?<=[\u3400-\u9fff])\d{7,15}"
@@ -59,6 +61,10 @@ def contact_breaches(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
                 yield Breach("withheld_link", f'"{address[:80]}" may not be sent yet. Leave it out.')
             elif _plain(address) not in real:
                 yield Breach(kind, f'"{address[:80]}" is not an address of this business. Leave it out.')
+    for match in _UNSPACED_HOST.finditer(_UNSPACED.sub(lambda found: "\0" if found[0].isalpha() else " ", reply.text)):
+        piece = reply.text[match.start() : match.end()]
+        if not any(piece in known for known in (trusted, *(product.url for product in evidence.offered))):
+            yield Breach("link", f'"{piece[:80]}" is not an address of this business. Leave it out.')
     for match in _DISGUISED.finditer(rest):
         yield Breach("link", f"{reply.quote(*match.span())} spells out an address. Leave it out.")
     numbers = [m for m in _DIGIT_RUN.finditer(rest) if not _DATES_AND_RANGES.fullmatch(m[0])]
