@@ -99,6 +99,12 @@ def test_what_is_given_overrules_the_environment_and_that_the_file(tmp_path, mon
     assert (settings.batch_seconds, settings.llm_extra_body) == (150, {"top_k": 2})
 
 
+def test_an_env_file_may_be_a_pipe(tmp_path):
+    os.mkfifo(pipe := tmp_path / ".env")
+    threading.Thread(target=pipe.write_text, args=("REVIEW=approve",), daemon=True).start()
+    assert Settings.load(pipe).review == "approve"
+
+
 def test_an_env_file_in_another_encoding_is_named(tmp_path):
     (tmp_path / ".env").write_text("LLM_MODEL=small", encoding="utf-16")
     with pytest.raises(BadInput, match=r"Save .*\.env as UTF-8"):

@@ -29,7 +29,7 @@ def _secret() -> Any:
 def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, str]:
     """What the file and then the environment give a value, by name in lower case."""
     in_file: dict[str, str | None] = {}
-    if env_file and env_file.is_file():
+    if env_file and env_file.exists() and not env_file.is_dir():  # A secrets manager may give a pipe.
         from dotenv import dotenv_values  # A function has no such file.
 
         try:
