@@ -2,6 +2,7 @@ from contextlib import closing
 from datetime import timedelta
 
 from regulars.adapters.store.layout import head_row
+from regulars.adapters.store.lists import Lists
 from regulars.cli.local.rows import Rows
 from regulars.cli.local.template import resources
 from regulars.domain.conversation import Conversation, Need
@@ -27,23 +28,30 @@ def test_the_inbox_makes_as_many_requests_at_10_000_conversations_as_at_100(worl
     for numbers in (range(100), range(100, 10_000)):
         add_conversations(shop, numbers)
         calls.clear()
-        assert Owner(shop).open().html.count('class="row"') == 50
+        assert Owner(shop).open().html.count('class="row"') in range(50, 126)
         costs.append(sorted(name for name, _ in calls))
 
     assert costs[0] == costs[1] == ["BatchGetItem"] * 2 + ["GetItem"] + ["Query"] * 16
     assert sum(rows for _, rows in calls) < 700
 
 
+def test_the_first_page_holds_the_latest_conversations_in_their_order(world, tmp_path):
+    shop = world(data=tmp_path)
+    add_conversations(shop, range(1, 90))
+    latest = [each.conversation.id for each in Lists(shop.app.store.table).talking().found]
+    assert latest[:25] == [f"u{number}" for number in range(1, 90) if number % 3][:25]
+
+
 def test_paging_shows_every_conversation_once(world, tmp_path):
     shop, seen = world(data=tmp_path), []
-    add_conversations(shop, range(100))
+    add_conversations(shop, range(400))
     for label in ("More that need you", "Older conversations"):
         page = Owner(shop).open()
         while path := page.link(label):
             page = page.owner.open(path)
             seen += page.text.split()
     seen += Owner(shop).open().text.split()
-    assert sorted(word for word in seen if word.startswith("Guest")) == sorted(f"Guest{n}x" for n in range(100))
+    assert sorted(word for word in seen if word.startswith("Guest")) == sorted(f"Guest{n}x" for n in range(400))
     assert Owner(shop).open("/console?older=nonsense").status == 400
 
 

@@ -44,9 +44,8 @@ def head_row(conversation: Conversation, expect: str) -> Put:
     index = _due(customer, conversation.look_at)
     if waiting := conversation.needs or conversation.parked:
         index |= {"list_pk": NEEDS[shard(customer)], "list_sk": sortable(waiting[-1].at)}
-    elif at := conversation.last_at:  # To the quarter of an hour, since each move in the index costs two writes.
-        quarter = at - timedelta(minutes=at.minute % 15)
-        index |= {"list_pk": TALK[shard(customer)], "list_sk": f"{sortable(quarter)[:16]}#{customer}"}
+    elif conversation.last_at:  # To the hour, since each move in the index costs two writes.
+        index |= {"list_pk": TALK[shard(customer)], "list_sk": f"{sortable(conversation.last_at)[:13]}#{customer}"}
     if name := fold(conversation.name).strip()[:60]:
         index |= {"name_pk": f"NAME#{name[0]}", "name_sk": name}
     return Put(Key(customer, HEAD), conversation, index, expect=expect)

@@ -14,6 +14,7 @@ from regulars.domain.customers import Customer
 
 PAGE = 25
 _NAMES_A_LETTER = 500
+_LONGEST_PAGE = 100  # As many rows as one request fetches.
 _THREADS = 8
 
 
@@ -24,7 +25,10 @@ class Listed:
 
 
 def newest(table: Table, partitions: Sequence[str], cursor: str, limit: int) -> tuple[list[Item], str]:
-    """One page of rows across partitions of the `lists` index, and the cursor of the next."""
+    """One page of rows across partitions of the `lists` index, and the cursor of the next.
+
+    The index cannot order rows whose keys give the same time, so a page grows to hold them all, if it can.
+    """
     start = tuple(cursor_parts(cursor, 2)) if cursor else ("~", "")
     size = limit + 10  # Room for the cursor's own entry, and for a few that share its time.
 
@@ -35,12 +39,18 @@ def newest(table: Table, partitions: Sequence[str], cursor: str, limit: int) -> 
     def place(entry: Item) -> tuple[str, str]:
         return entry.text("list_sk"), entry.key.pk
 
+    def time(entry: Item) -> str:
+        return entry.text("list_sk").partition("#")[0]
+
     with ThreadPoolExecutor(_THREADS) as pool:
-        entries = [entry for entry in chain(*pool.map(read, partitions)) if place(entry) < start]
-    entries.sort(key=place, reverse=True)
-    rows = table.get_many(entry.key for entry in entries[:limit])
-    following = cursor_for(*place(entries[limit - 1])) if len(entries) > limit else ""
-    return [rows[entry.key] for entry in entries[:limit] if entry.key in rows], following
+        reads = list(pool.map(read, partitions))
+    entries = sorted((entry for entry in chain(*reads) if place(entry) < start), key=place, reverse=True)
+    unread = max((place(some[-1]) for some in reads if len(some) == size), default=("", ""))
+    page = entries[:limit]
+    page += [e for e in entries[limit:_LONGEST_PAGE] if time(e) == time(page[-1]) and place(e) > unread]
+    rows = table.get_many(entry.key for entry in page)
+    following = cursor_for(*place(page[-1])) if len(entries) > len(page) else ""
+    return [rows[entry.key] for entry in page if entry.key in rows], following
 
 
 class Lists:
