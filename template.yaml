@@ -297,7 +297,7 @@ Resources:
       CodeUri: functions/webhook
       Layers: [!Ref Layer]
       Timeout: 29
-      MemorySize: 1024
+      MemorySize: 1769
       Role: !GetAtt WebhookRole.Arn
       LoggingConfig: {LogGroup: !Ref WebhookLogs}
 
@@ -338,7 +338,7 @@ Resources:
                   - !Sub ${Table.Arn}/index/timeline
                   - !Sub ${Table.Arn}/index/lists
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:BatchWriteItem]
+                Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:BatchWriteItem]
                 Resource: !GetAtt Checkpoints.Arn
               - Effect: Allow
                 Action: [sqs:SendMessage]
@@ -393,7 +393,7 @@ Resources:
                   - !Sub ${Table.Arn}/index/lists
                   - !Sub ${Table.Arn}/index/names
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:BatchWriteItem]
+                Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:BatchWriteItem]
                 Resource: !GetAtt Checkpoints.Arn
               - Effect: Allow
                 Action: [sqs:SendMessage]
@@ -461,7 +461,7 @@ Resources:
       CodeUri: functions/agent_runner
       Layers: [!Ref Layer]
       Timeout: 240
-      MemorySize: 1024
+      MemorySize: 1769
       Role: !GetAtt AgentRunnerRole.Arn
       LoggingConfig: {LogGroup: !Ref AgentRunnerLogs}
       Environment:
@@ -515,7 +515,7 @@ Resources:
                   - !Sub ${Table.Arn}/index/lists
               - Effect: Allow
                 Action:
-                  - dynamodb:GetItem
+                  - dynamodb:BatchGetItem
                   - dynamodb:PutItem
                   - dynamodb:Query
                   - dynamodb:BatchWriteItem

@@ -59,6 +59,7 @@ def test_a_turn_keeps_to_its_requests_and_write_units(mix):
     used = [turn.units for turns in mix.values() for turn in turns]
     assert max(units.requests for units in used) <= 20
     assert median(units.writes for units in used) <= 25
+    assert mean(units.writes for units in used) <= 25
 
 
 def test_prose_rules_cost_one_more_call():
@@ -87,18 +88,36 @@ def test_a_birthday_takes_one_call_and_its_scan_reads_nobody_else():
     assert few[:2] == (1, 1)
 
 
-def test_a_thousand_turns_or_a_large_catalog_add_few_tokens_and_reads():
-    def measure(turns, products):
-        with opened("gift-shop") as stand:
-            stand.app.store.shop.replace_catalog(seeds.products(products), "import")
-            stand.app.store.shop.catalog()
-            seeds.regular(stand.app, "messenger", CUSTOMER, turns)
-            taken = [stand.says("messenger", CUSTOMER, line) for line in GIFT_SHOP[1:4]]
-        return median(map(tokens, taken)), mean(turn.units.reads for turn in taken)
+def regulars_turns(turns, products, lines):
+    with opened("gift-shop") as stand:
+        stand.app.store.shop.replace_catalog(seeds.products(products), "import")
+        stand.app.store.shop.catalog()
+        seeds.regular(stand.app, "messenger", CUSTOMER, turns)
+        return [stand.says("messenger", CUSTOMER, line) for line in lines]
 
-    (new_tokens, new_reads), (old_tokens, old_reads) = measure(20, 100), measure(1000, 1000)
-    assert old_tokens <= 1.25 * new_tokens
-    assert old_reads <= 3 * new_reads
+
+@pytest.fixture(scope="module")
+def ages():
+    return regulars_turns(15, 100, GIFT_SHOP), regulars_turns(995, 100, GIFT_SHOP)
+
+
+def test_a_thousand_turns_add_few_tokens_and_reads(ages):
+    new, old = ages
+    assert median(map(tokens, old)) <= 1.25 * median(map(tokens, new))
+    assert mean(turn.units.reads for turn in old) <= 3 * mean(turn.units.reads for turn in new)
+
+
+def test_a_regular_keeps_to_the_budget_but_for_the_turn_that_files_old_messages(ages):
+    for turns in ages:
+        *others, filing = sorted(turn.units.requests for turn in turns)
+        assert max(others) <= 20
+        assert filing <= 22
+        assert median(turn.units.writes for turn in turns) <= 25
+
+
+def test_ten_thousand_products_add_few_tokens(ages):
+    large = regulars_turns(15, 10_000, GIFT_SHOP[:2])
+    assert sum(map(tokens, large)) <= 1.25 * sum(map(tokens, ages[0][:2]))
 
 
 def test_the_webhook_starts_without_the_runners_libraries():

@@ -33,13 +33,13 @@ def _milliseconds(work: Callable[[], object]) -> float:
 def rows() -> Iterator[Row]:
     large, small = Catalog(seeds.products(10_000)), Catalog(seeds.products(1000))
     first = _milliseconds(partial(choose, large, _WISHES[0], _SAFETY))
-    fastest = []
+    typical = []
     for wish in _WISHES:
         works = [partial(choose, catalog, wish, _SAFETY) for catalog in (large, small)]
         works.append(partial(search, large.products, wish.request))
         rounds = [[_milliseconds(work) for work in works] for _ in range(_REPEATS)]
-        fastest.append(list(map(min, zip(*rounds, strict=True))))
-    ours, fewer, theirs = map(median, zip(*fastest, strict=True))
+        typical.append(list(map(median, zip(*rounds, strict=True))))
+    ours, fewer, theirs = map(median, zip(*typical, strict=True))
     share = ours / (2 * MODEL_SECONDS * 1000)
     measure, figure = "Choosing from 10,000 products, of the model time", f"{share:.1%} ({ours:.1f} ms)"
     yield Row(measure, "≤ 5%", figure, f"{theirs:.1f} ms, with no safety check", share <= 0.05)

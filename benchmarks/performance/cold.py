@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import partial
 from statistics import median
 from typing import Any, NamedTuple
@@ -101,6 +102,7 @@ def _ratio(rounds: list[dict[str, Start]], against: str) -> tuple[float, str]:
 
 def rows(aws: Ministack) -> Iterator[Row]:
     outside, webhooks, runners = Outside(), [], []
+    outside.ahead = timedelta()  # The functions go by the real clock.
     with outside.serve():
         stand = Stand(aws.session, empty_stack(aws.session), outside, "gift-shop")
         stand.app.store.shop.replace_catalog(seeds.products(10_000), "import")

@@ -8,7 +8,7 @@ import boto3
 from benchmarks.performance import seeds
 from benchmarks.performance.baseline import Baseline
 from benchmarks.performance.outside import Outside
-from benchmarks.performance.report import Row, growth, median_tokens
+from benchmarks.performance.report import Row, dynamodb_rows, growth, median_tokens
 from benchmarks.performance.script import GIFT_SHOP
 from benchmarks.performance.stand import Stand, Turn, empty_stack
 
@@ -47,6 +47,8 @@ def rows(session: boto3.Session) -> Iterator[Row]:
     reads, their_reads = ([mean(t.units.reads for t in side[age]) for age in ("old", "new")] for side in (ours, theirs))
     measure = "Read units, turn 1,000 against turn 20, mean"
     yield Row(measure, "≤ 3×", growth(*reads), growth(*their_reads), reads[0] <= 3 * reads[1])
+    for name, which in (("new", "around turn 20"), ("old", "around turn 1,000")):
+        yield from dynamodb_rows(which, ours[name], theirs[name])
 
     def own_time(side: _Sides) -> str:
         return "; ".join(f"{median(t.cpu_seconds for t in side[name]) * 1000:,.0f}" for name in ("new", "old", "large"))

@@ -33,7 +33,8 @@ class ModelCall:
 
 class Outside(Platforms):
     def __init__(self, delay: float = 0, now: Callable[[], datetime] | None = None) -> None:
-        self.ahead = timedelta()
+        # It starts on the hour, so that the same turns cross into the next one in every run.
+        self.ahead = timedelta(seconds=-time.time() % 3600)
         super().__init__(now or (lambda: datetime.now(UTC) + self.ahead))
         self.delay = delay
         self.line = BIRTHDAY

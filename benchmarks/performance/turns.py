@@ -10,7 +10,7 @@ import boto3
 from benchmarks.performance import seeds
 from benchmarks.performance.baseline import Baseline
 from benchmarks.performance.outside import MODEL_SECONDS, Outside
-from benchmarks.performance.report import Row, input_tokens, median_tokens, tokens
+from benchmarks.performance.report import Row, dynamodb_rows, input_tokens, median_tokens, tokens
 from benchmarks.performance.script import AUTO_SHOP, MIX, STOP, YES
 from benchmarks.performance.stand import Stand, Turn, empty_stack
 
@@ -86,16 +86,9 @@ def rows(mix: Mix) -> Iterator[Row]:
         f"{their_seconds * 1000:,.0f} ms",
         seconds <= 0.6 * their_seconds,
     )
-    requests, their_requests = ([turn.units.requests for turn in side] for side in (ours, theirs))
-    yield Row("DynamoDB requests a turn", "≤ 20", _spread(requests), _spread(their_requests), max(requests) <= 20)
-    writes, their_writes = ([turn.units.writes for turn in side] for side in (ours, theirs))
-    yield Row("Write units a turn", "≤ 25", _spread(writes), _spread(their_writes), median(writes) <= 25)
+    yield from dynamodb_rows("turns 1 to 10", ours, theirs)
     requests, writes = (mean(getattr(turn.units, name) for turn in mix.reports) for name in ("requests", "writes"))
     yield Row("Later, a reply's echo or statuses, mean", "", f"{requests:.0f} requests, {writes:.0f} write units")
-
-
-def _spread(counts: Sequence[int]) -> str:
-    return f"{median(counts):g} (from {min(counts)} to {max(counts)}, mean {mean(counts):.1f})"
 
 
 def _over_model(turns: Sequence[Turn]) -> float:

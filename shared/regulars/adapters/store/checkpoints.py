@@ -13,10 +13,10 @@ from langgraph.checkpoint.base import (
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
-    PendingWrite,
     get_checkpoint_id,
 )
 from langgraph_checkpoint_aws import DynamoDBSaver
+from langgraph_checkpoint_aws.checkpoint.dynamodb.serialization import CompressionType
 
 from regulars.adapters.store.table import Table
 
@@ -36,17 +36,25 @@ class Checkpoints(DynamoDBSaver):  # type: ignore[misc]
         self.rows = Table(self.client, table, partial(datetime.now, UTC))
         self._retention = retention
         self._written: dict[str, str] = {}
-        # The saver never asks for a consistent read, and on a stale one finds no checkpoint.
-        for operation in ("GetItem", "Query"):
-            self.client.meta.events.register(f"provide-client-params.dynamodb.{operation}", _read_consistently)
+        # The saver never asks for a consistent read, and on a stale one would leave a checkpoint undeleted.
+        self.client.meta.events.register("provide-client-params.dynamodb.Query", _read_consistently)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        if get_checkpoint_id(config) in (NEW, None):  # LangGraph asks for "latest" on every run; it may be uncommitted.
+        """Its two rows in one consistent request. The saver's own takes two, and on a stale read finds none."""
+        checkpoint_id = get_checkpoint_id(config)
+        if checkpoint_id in (NEW, None):  # LangGraph asks for "latest" on every run; it may be uncommitted.
             return None
-        found: CheckpointTuple | None = super().get_tuple(config)
+        where = {"thread_id": config["configurable"]["thread_id"], "checkpoint_ns": "", "checkpoint_id": checkpoint_id}
+        rows = list(self.rows.get_typed(_keys(where["thread_id"], f"#{checkpoint_id}")))
+        if len(rows) < 2:
+            return None
+        both = {**rows[0], **rows[1]}
+        compression = CompressionType(both["compression"]["S"]) if "compression" in both else None
+        found = self.repo.serializer.deserialize(both["type"]["S"], both["payload"]["B"], compression)
         # The saver leaves expiry to DynamoDB, which is days late and knows nothing of a shortened retention.
-        is_kept = found and self.rows.now() < datetime.fromisoformat(found.checkpoint["ts"]) + self._retention
-        return found if is_kept else None
+        if datetime.fromisoformat(found["checkpoint"]["ts"]) + self._retention <= self.rows.now():
+            return None
+        return CheckpointTuple({"configurable": where}, found["checkpoint"], found["metadata"], pending_writes=[])
 
     def put(
         self,
@@ -68,15 +76,18 @@ class Checkpoints(DynamoDBSaver):  # type: ignore[misc]
     ) -> None:
         """Keep none: see the class."""
 
-    def _get_checkpoint_pending_writes(self, *_: Any, **__: Any) -> list[PendingWrite]:
-        return []
-
     def delete_thread(self, thread_id: str) -> None:
         """Each payload goes before the row that leads to it. The saver's own delete can fail and not say so."""
         found = self.repo.get_thread_checkpoint_info(thread_id)
-        names = [f"{namespace}#{checkpoint_id}" for namespace, checkpoint_id in found]
-        self.rows.delete_typed({"PK": {"S": f"CHUNK_{thread_id}#{name}"}, "SK": {"S": "CHUNK"}} for name in names)
-        self.rows.delete_typed({"PK": {"S": f"CHECKPOINT_{thread_id}"}, "SK": {"S": name}} for name in names)
+        keys = [_keys(thread_id, f"{namespace}#{checkpoint_id}") for namespace, checkpoint_id in found]
+        self.rows.delete_typed(payload for payload, _ in keys)
+        self.rows.delete_typed(head for _, head in keys)
+
+
+def _keys(thread_id: str, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Where the saver keeps a checkpoint: its payload, and the row that leads to it."""
+    payload = {"PK": {"S": f"CHUNK_{thread_id}#{name}"}, "SK": {"S": "CHUNK"}}
+    return payload, {"PK": {"S": f"CHECKPOINT_{thread_id}"}, "SK": {"S": name}}
 
 
 def _read_consistently(params: dict[str, Any], **_: Any) -> None:

@@ -115,16 +115,17 @@ class Table:
         return item.read(kind) if item else None
 
     def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
-        wanted = [key.typed() for key in dict.fromkeys(keys)]
-        found: dict[Key, Item] = {}
-        for start in range(0, len(wanted), 100):
-            request = {self.name: {"Keys": wanted[start : start + 100], "ConsistentRead": True}}
+        found = self.get_typed([key.typed() for key in dict.fromkeys(keys)])
+        return {item.key: item for item in self._living(found)}
+
+    def get_typed(self, keys: Sequence[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
+        for start in range(0, len(keys), 100):
+            request = {self.name: {"Keys": list(keys[start : start + 100]), "ConsistentRead": True}}
             for _ in tries():
                 answer = self.client.batch_get_item(RequestItems=request)
-                found |= {item.key: item for item in self._living(answer["Responses"].get(self.name, []))}
+                yield from answer["Responses"].get(self.name, [])
                 if not (request := answer.get("UnprocessedKeys")):
                     break
-        return found
 
     def query(
         self,
