@@ -34,7 +34,9 @@ def rows(session: boto3.Session) -> Iterator[Row]:
         ours: _Sides = {name: [] for name in cases}
         theirs: _Sides = {name: [] for name in cases}
         for line in GIFT_SHOP:
+            ahead = outside.ahead
             for name, (stand, baseline) in stands.items():
+                outside.ahead = ahead  # They share a clock, and one's turn must not add to another's wait.
                 ours[name].append(stand.says("messenger", "7001", line))
                 theirs[name].append(baseline.says("messenger", "7002", line))
 
