@@ -7,10 +7,9 @@ changes by a third from one second to the next, and this way both meet the same 
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from functools import partial
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -80,17 +79,14 @@ def _as_deployed(aws: Ministack, stand: Stand) -> dict[str, str]:
     return env | aws.aws_env | LAYER_ONLY
 
 
-def _together(**starts: Callable[[], Start]) -> dict[str, Start]:
-    with ThreadPoolExecutor(len(starts)) as pool:
-        return dict(zip(starts, pool.map(lambda start: start(), starts.values()), strict=True))
-
-
 def _beside_its_libraries(function: str, libraries: str, env: Mapping[str, str], event: Any) -> dict[str, Start]:
-    return _together(
-        ours=partial(_start, "import handler", env, function, event),
-        published=partial(_start, _AS_PUBLISHED + libraries, env),
-        cut_down=partial(_start, libraries, env),
-    )
+    with ThreadPoolExecutor(3) as pool:
+        starts = {
+            "ours": pool.submit(_start, "import handler", env, function, event),
+            "published": pool.submit(_start, _AS_PUBLISHED + libraries, env),
+            "cut_down": pool.submit(_start, libraries, env),
+        }
+    return {name: start.result() for name, start in starts.items()}
 
 
 def _ratio(rounds: list[dict[str, Start]], against: str) -> tuple[float, str]:

@@ -60,7 +60,7 @@ class Wired:
 
     def prepare_for_turns(self) -> None:
         """Build now what every turn uses, so that no customer's turn pays for it."""
-        _ = self.agent, self.model, self.channels, self.store.shop, self.store.passages, self.store.stats
+        _ = self.agent, self.model, self.channels, self.store.shop, self.store.passages
 
     def count(self, metric: str) -> None:
         if "AWS_LAMBDA_FUNCTION_NAME" in os.environ:  # A metric is a line on standard output.

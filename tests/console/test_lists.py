@@ -25,10 +25,11 @@ def test_the_inbox_makes_as_many_requests_at_10_000_conversations_as_at_100(worl
     shop.app.store.table.client.meta.events.register(
         "after-call", lambda model, parsed, **_: calls.append((model.name, parsed.get("Count", 0)))
     )
-    for numbers in (range(100), range(100, 10_000)):
+    # 25 that need the owner, and the others of the latest hour: all 66, and then the 100 that a page holds.
+    for numbers, shown in ((range(100), 91), (range(100, 10_000), 125)):
         add_conversations(shop, numbers)
         calls.clear()
-        assert Owner(shop).open().html.count('class="row"') in range(50, 126)
+        assert Owner(shop).open().html.count('class="row"') == shown
         costs.append(sorted(name for name, _ in calls))
 
     assert costs[0] == costs[1] == ["BatchGetItem"] * 2 + ["GetItem"] + ["Query"] * 16

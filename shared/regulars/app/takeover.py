@@ -13,7 +13,7 @@ from regulars.domain.base import digest
 from regulars.domain.business import Business
 from regulars.domain.conversation import Pause
 from regulars.domain.errors import BadInput, Conflict
-from regulars.domain.messages import MAX_TEXT, OUTREACH
+from regulars.domain.messages import MAX_TEXT
 
 
 def take_over(
@@ -53,7 +53,7 @@ def reply(app: App, stored: Stored, text: str, *, key: str = "", pauses: bool = 
 
     if not text.strip() or len(text) > MAX_TEXT:
         raise BadInput(f"text: write between 1 and {MAX_TEXT} characters.")
-    theirs = [m for m in app.store.people.latest(stored.key, 100) if m.address and m.thread not in ("", OUTREACH)]
+    theirs = [m for m in app.store.people.latest(stored.key, 100) if m.has_reply_address]
     if not theirs:
         raise BadInput("This customer has not written yet, so there is nowhere to reply to.")
     last, business = theirs[-1], app.store.shop.business()

@@ -77,6 +77,11 @@ class Message(Value):
     delivery: Literal["", "sent", "delivered", "read"] = ""
 
     @property
+    def has_reply_address(self) -> bool:
+        """Whether the owner's own reply can go where this came from or went."""
+        return bool(self.address) and self.thread not in ("", OUTREACH)
+
+    @property
     def is_interaction(self) -> bool:
         """Whether it is between the business and the customer, unlike a notice to the owner or a dashboard event."""
         return self.trigger not in ("notice", "event")

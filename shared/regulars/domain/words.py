@@ -29,7 +29,8 @@ def words(text: str) -> list[str]:
 
 def holds_phrase(text: str, phrase: str) -> bool:
     """Whether these words stand together in the text, whatever their case and punctuation."""
-    return bool(words(phrase)) and f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+    wanted = " ".join(words(phrase))
+    return bool(wanted) and f" {wanted} " in f" {' '.join(words(text))} "
 
 
 def terms(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import json
 from base64 import b64decode
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -79,7 +80,7 @@ class Call:
         query = self.event.get("rawQueryString")
         return f"{self.path}?{query}" if query else self.path
 
-    @property
+    @cached_property
     def headers(self) -> dict[str, str]:
         return {name.lower(): value for name, value in (self.event.get("headers") or {}).items()}
 

@@ -1,4 +1,4 @@
-"""The store's parts, over one table. Those that taking a message in does not need are loaded when first used."""
+"""The store's parts, over one table. Those whose types would slow the webhook's start are loaded when first used."""
 
 from datetime import timedelta
 from functools import cached_property
@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from regulars.adapters.store.consents import Consents
 from regulars.adapters.store.conversations import Conversations
 from regulars.adapters.store.people import People
+from regulars.adapters.store.stats import Stats
 from regulars.adapters.store.table import Table
 
 if TYPE_CHECKING:
     from regulars.adapters.store.flags import Flags
     from regulars.adapters.store.passages import Passages
     from regulars.adapters.store.shop import ShopStore
-    from regulars.adapters.store.stats import Stats
 
 
 class Store:
@@ -22,6 +22,7 @@ class Store:
         self.conversations = Conversations(table, retention)
         self.people = People(table, retention)
         self.consents = Consents(table)
+        self.stats = Stats(table)
         self._retention = retention
 
     @cached_property
@@ -41,9 +42,3 @@ class Store:
         from regulars.adapters.store.flags import Flags
 
         return Flags(self.table)
-
-    @cached_property
-    def stats(self) -> "Stats":
-        from regulars.adapters.store.stats import Stats
-
-        return Stats(self.table)

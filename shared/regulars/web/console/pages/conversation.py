@@ -10,7 +10,7 @@ from regulars.domain.conversation import Conversation, Decision, Held, ReviewAct
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.facts import bans
 from regulars.domain.learning import with_profile
-from regulars.domain.messages import MAX_TEXT, OUTREACH, Message, turn_parts
+from regulars.domain.messages import MAX_TEXT, Message, turn_parts
 from regulars.web.console.visit import Visit, redirect, route, url
 from regulars.web.http import Response
 
@@ -43,7 +43,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
     )
     turns = people.turns(key, [turn_parts(m.turn_id)[1] for m in (*latest, *awaited.values()) if m.turn_id])
     known = people.known(key)
-    theirs = next((m for m in latest if m.address and m.thread not in ("", OUTREACH)), None)
+    theirs = next((m for m in latest if m.has_reply_address), None)
     channel = theirs.channel if theirs else ""
     consents = store.consents.of([contact(channel, theirs.address)] if theirs else [])
     heard = conversation.heard.get(channel)
