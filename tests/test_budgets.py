@@ -107,12 +107,11 @@ def test_a_thousand_turns_add_few_tokens_and_reads(ages):
     assert mean(turn.units.reads for turn in old) <= 3 * mean(turn.units.reads for turn in new)
 
 
-def test_a_regular_keeps_to_the_budget_but_for_the_turn_that_files_old_messages(ages):
+def test_a_regular_keeps_to_a_new_customers_requests_and_write_units(ages):
     for turns in ages:
-        *others, filing = sorted(turn.units.requests for turn in turns)
-        assert max(others) <= 20
-        assert filing <= 22
-        assert median(turn.units.writes for turn in turns) <= 25
+        assert max(turn.units.requests for turn in turns) <= 20
+        assert median(turn.units.writes for turn in turns) <= 24
+        assert mean(turn.units.writes for turn in turns) <= 25
 
 
 def test_ten_thousand_products_add_few_tokens(ages):

@@ -48,6 +48,19 @@ def test_a_corrected_name_is_the_one_in_the_inbox_and_in_search(shop, owner):
     assert "Zed Quill" in owner.open("/console?q=zed").text
 
 
+def test_a_receipt_shows_the_words_behind_a_fact_even_once_it_is_retired(shop, owner):
+    shop.import_customers("id,name,allergies\nana,Ana,sesame\n")
+    for city in ("York", "Hull"):
+        fact = {"kind": "location", "value": city, "quote": f"I live in {city}"}
+        shop.says("ana", f"I live in {city} now", understood={"route": "chat", "facts": [fact]})
+
+    text = owner.open(talk("ana")).text
+
+    assert shop.facts("ana") == ["Allergic to sesame", "Lives in Hull"]
+    assert "What it knew about them Allergic to sesame from sesame" in text
+    assert "What it learned just now Lives in York from I live in York" in text
+
+
 def test_a_reply_sent_twice_goes_out_once(shop, owner):
     shop.dm("sms", NUMBER, "hello")
     page = owner.open(talk(TEXTER))

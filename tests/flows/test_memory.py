@@ -5,7 +5,9 @@ import httpx
 import pytest
 
 from regulars.adapters.importers import read_history
+from regulars.app.identity import link
 from regulars.app.importing import import_history
+from regulars.app.profile import retire_fact
 from regulars.domain import learning
 
 
@@ -185,6 +187,97 @@ def test_an_old_message_is_recalled_by_relevance_from_the_index(shop):
 
     assert "Ines keeps bees" in shop.model.prompts("personalize")[-1]
     assert "Ines keeps bees" in shop.get("u1", "recall?q=Porto bee")["items"][0]["text"]
+
+
+def burst(shop, *texts, **more):
+    inbound = shop.platforms.inbound
+    shop.post(inbound.together(*(inbound.message("instagram", "3001", text, id=text, **more) for text in texts)))
+
+
+def numbered(word, count):
+    return [f"{word} {number}" for number in range(count)]
+
+
+def indexed(shop):
+    key = shop.app.store.conversations.get("instagram:3001").key
+    return [passage for passage in shop.app.store.passages.read(key) if passage.text.split()[-1].isdigit()]
+
+
+def nearly_full(world, **settings):
+    """Twenty-one messages, which the next long burst moves into the index."""
+    shop = world("assistant", scripted=True, connected=True, messages_per_minute=1000, **settings)
+    burst(shop, *numbered("early", 20))
+    shop.wait(151)
+    return shop
+
+
+def test_what_is_unsent_while_its_turn_indexes_it_leaves_the_index(world):
+    shop = nearly_full(world)
+
+    def meanwhile(_):
+        shop.post(shop.platforms.inbound.unsend("instagram", "3001", "early 3"), drain=False)
+        return {"message": "Hi!"}
+
+    shop.model.will("personalize", meanwhile)
+    burst(shop, *numbered("late", 12))
+    shop.wait(151)
+
+    assert {p.text for p in indexed(shop)} == {*numbered("early", 20), *numbered("late", 8)} - {"early 3"}
+
+
+def test_a_photo_is_indexed_with_what_its_own_turn_saw_in_it(world):
+    shop = nearly_full(world)
+    burst(shop, "look", photo=True)
+    shop.clock.shift(2)
+    burst(shop, *numbered("late", 12))
+    shop.wait(151)
+
+    key = shop.app.store.conversations.get("instagram:3001").key
+    assert "look [image: A silver sedan.]" in [passage.text for passage in shop.app.store.passages.read(key)]
+
+
+def test_messages_further_back_than_a_turn_reads_are_indexed_too(world):
+    shop = nearly_full(world)
+    burst(shop, *numbered("late", 30))
+    shop.wait(151)
+
+    assert {p.text for p in indexed(shop)} >= {*numbered("early", 20), *numbered("late", 20)}
+
+
+def test_embedding_for_the_index_waits_until_the_reply_has_left(world):
+    shop = nearly_full(world, embedding_model="tiny", embedding_base_url="http://vectors.test/v1")
+    sent_by_then = []
+
+    def embed(request):
+        sent_by_then.append(len(shop.platforms.delivered))
+        count = len(json.loads(request.content)["input"])
+        return httpx.Response(200, json={"data": [{"index": n, "embedding": [0, 1]} for n in range(count)]})
+
+    shop.hosts["vectors.test"] = embed
+    before = len(shop.platforms.delivered)
+    burst(shop, *numbered("late", 12))
+    shop.wait(151)
+
+    assert sent_by_then == [before + 1]
+    assert {bool(passage.vector) for passage in indexed(shop)} == {True}
+
+
+def test_a_receipt_spells_out_a_fact_once_retired_and_under_a_linked_id_but_not_once_unsent(world):
+    shop = world("assistant", scripted=True, connected=True)
+    shop.dm("instagram", "3001", "I live in York", id="m1", understood=learns("location", "York", "I live in York"))
+    turn_id = shop.outgoing("instagram:3001")[0]["turn_id"]
+    (fact,) = shop.get("instagram:3001", "memories")["facts"]
+    told = [{"id": fact["id"], "text": "Lives in York", "quote": "I live in York"}]
+    shop.says("u1", "I moved to Hull", understood=learns("location", "Hull", "I moved to Hull"))
+    retire_fact(shop.app, shop.app.store.conversations.get("instagram:3001"), fact["id"])
+    link(shop.app, shop.app.store.conversations.get("u1"), "instagram:3001")
+    shop.wait(1)
+
+    assert shop.turn(turn_id)["receipt"]["learned"] == told
+    assert shop.get("u1", "export")["turns"][0]["receipt"]["learned"] == told
+
+    shop.post(shop.platforms.inbound.unsend("instagram", "3001", "m1"))
+    assert shop.turn(turn_id)["receipt"]["learned"] == []
 
 
 def test_imported_history_is_recalled_under_its_own_ids_and_importing_again_adds_nothing(shop):

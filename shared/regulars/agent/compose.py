@@ -22,8 +22,8 @@ def compose(
     """With no `prose`, every word comes from the business's texts and data."""
     business, learning = context.business, state.get("learning")
     plan = plan.noting(
-        facts=tuple(fact.as_used() for fact in facts_used(state)),
-        learned=tuple(fact.as_used() for fact in learning.added) if learning else (),
+        facts=tuple(fact.cited() for fact in facts_used(state)),
+        learned=tuple(fact.cited() for fact in learning.added) if learning else (),
         refused=tuple(learning.refused) if learning else (),
         details=plan.details,
     )

@@ -1,13 +1,9 @@
 """The runner's jobs that need no graph."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from itertools import islice
 
 from regulars.adapters.store.conversations import Change
-from regulars.agent.recall import embedded, passages_of
 from regulars.app import deliveries
 from regulars.app.outbox import notify, publish_message
 from regulars.app.shift import Finish, Shift
@@ -15,7 +11,6 @@ from regulars.app.takeover import take_over
 from regulars.domain.base import digest
 from regulars.domain.consent import WINDOW, WINDOWED
 from regulars.domain.conversation import BEGINNING, Job, Need
-from regulars.domain.errors import ServiceError
 from regulars.domain.learning import Learning, with_profile
 from regulars.domain.marks import marks_in
 from regulars.domain.messages import Message
@@ -23,8 +18,6 @@ from regulars.domain.short_term import ShortTerm
 
 NUDGE_BEFORE = timedelta(hours=2)
 _WAITS_FOR_OWNER = ("held", "hand_off", "question", "unanswered", "failed_turn")
-_INDEX_AT = 32  # Unindexed messages; a turn reads the latest 40, so none falls between the two.
-_LEFT_OUT = 4  # The very latest may still be on their way.
 
 
 def judge_echo(shift: Shift, jobs: list[Job]) -> Finish:
@@ -121,10 +114,6 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
             checkpoint = shift.conversation.checkpoints.get(message.thread)
             short_term = ShortTerm(**shift.app.agent.state_at(checkpoint).get("short_term", {}) if checkpoint else {})
             holds_their_words = message.id in short_term.window and bool(short_term.slots or short_term.draft)
-            ids = {fact.id for fact in erased}
-            turns = store.people.all_turns(shift.key) if ids else []
-            receipts = [turn.but(receipt=kept) for turn in turns if (kept := turn.receipt.without(ids)) != turn.receipt]
-            store.table.put_many(store.conversations.rows(shift.key).turn(turn).typed() for turn in receipts)
 
     def finish(change: Change) -> None:
         change.conversation.consume(jobs)
@@ -137,31 +126,5 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
                 change.put_fact(fact.but(quote=""))
             else:
                 change.deletes.append(change.rows.fact(fact)[0].key)
-
-    return finish
-
-
-def plan_index(change: Change, recent: Sequence[Message]) -> None:
-    since = change.conversation.sealed_until or BEGINNING
-    if sum(message.at > since and message.trigger != "import" for message in recent) >= _INDEX_AT:
-        change.conversation.add(Job(id="index", kind="index", at=change.now, due=change.now))
-
-
-def index_messages(shift: Shift, jobs: list[Job]) -> Finish:
-    """Moves the messages that are about to leave a turn's view into the recall index."""
-    app, since = shift.app, shift.conversation.sealed_until or BEGINNING
-    live = (m for m in app.store.people.since(shift.key, since) if m.trigger != "import" and m.at > since)
-    messages = list(islice(live, 400))[:-_LEFT_OUT]
-    passages = passages_of(messages)
-    with suppress(ServiceError):  # They are then found by their words alone.
-        passages = embedded(app, passages, shift.meter)
-    stored_at = min((message.stored_at for message in messages), default=app.now())
-
-    def finish(change: Change) -> None:
-        change.conversation.consume(jobs)
-        for row in app.store.passages.rows(shift.key, passages, stored_at):
-            change.put(row)
-        if messages:  # Just short of the last, since others may share its time.
-            change.conversation.sealed_until = messages[-1].at - timedelta(microseconds=1)
 
     return finish

@@ -6,8 +6,8 @@ from datetime import timedelta
 from regulars.adapters.store.conversations import Change
 from regulars.agent.context import Context
 from regulars.agent.graph import Outcome
-from regulars.app import birthdays, held
-from regulars.app.chores import plan_index, plan_nudge
+from regulars.app import birthdays, held, indexing
+from regulars.app.chores import plan_nudge
 from regulars.app.log import logger
 from regulars.app.outbox import notify, publish, queue
 from regulars.app.shift import Finish, Shift
@@ -50,9 +50,11 @@ class Commit:
         earlier = shift.app.store.people.turn(shift.key, self.answered[-1].id) if self.decision else None
         turn = self._turn(reply, earlier)
         logger.info("Turn", extra={"turn": turn.id, "route": turn.route, "status": turn.status})
-        return lambda change: self._apply(change, turn, reply)
+        described = {message.id: message for message in self.context.messages}
+        index = indexing.with_turn(shift, [described.get(message.id, message) for message in self.context.recent])
+        return lambda change: self._apply(change, turn, reply, index)
 
-    def _apply(self, change: Change, turn: Turn, reply: Message | None) -> None:
+    def _apply(self, change: Change, turn: Turn, reply: Message | None, index: Finish) -> None:
         app, conversation, thread = self.shift.app, change.conversation, self.context.thread
         if conversation.is_superseded(self.claimed):
             conversation.update(self.claimed, attempts=0, restarts=self.claimed[0].restarts + 1)
@@ -82,7 +84,7 @@ class Commit:
                 year=year, status="written" if is_written else "skipped", reason=turn.reason, recommendations=picks
             )
             change.put(change.rows.greeting(greeting))
-        plan_index(change, self.context.recent)
+        index(change)
         for message in self.context.messages[-1:]:
             plan_nudge(change, message.channel)
 

@@ -8,8 +8,9 @@ from regulars.app.app import App
 from regulars.domain.allergens import bans_for
 from regulars.domain.consent import contacts_of
 from regulars.domain.errors import BadInput, NotFound
-from regulars.domain.facts import ONE_AT_A_TIME, Fact, Kind, active
+from regulars.domain.facts import ONE_AT_A_TIME, Fact, Kind, active, with_facts
 from regulars.domain.learning import MAX_VALUE, with_profile
+from regulars.domain.messages import Receipt, Turn, turn_parts
 
 OWNER = "owner"
 
@@ -18,6 +19,11 @@ def all_facts(app: App, customer: str) -> list[Fact]:
     """Retired ones too."""
     known = app.store.people.known(customer)
     return [*with_profile(known.facts, known.profiles), *app.store.people.retired_facts(customer)]
+
+
+def receipt_of(app: App, turn: Turn) -> Receipt:
+    stored = app.store.conversations.at(turn_parts(turn.id)[0])
+    return with_facts([turn], all_facts(app, stored.key) if stored else ())[0].receipt
 
 
 def refresh_profile(app: App, stored: Stored) -> None:
@@ -72,7 +78,7 @@ def state_fact(app: App, stored: Stored, kind: Kind, value: str, *, subject: str
 
 def export_person(app: App, stored: Stored) -> dict[str, Any]:
     people, key, conversation = app.store.people, stored.key, stored.conversation
-    known = people.known(key)
+    known, facts = people.known(key), all_facts(app, key)
     consents = app.store.consents.of(contacts_of(conversation.ids, known.profiles))
     return {
         "format": 1,
@@ -80,10 +86,10 @@ def export_person(app: App, stored: Stored) -> dict[str, Any]:
         "conversation": conversation,
         "profiles": known.profiles,
         "consent": {name: consent for name, consent in consents.items() if consent.model_fields_set},
-        "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in all_facts(app, key)],
+        "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in facts],
         "records": people.records(key),
         "interactions": people.all_messages(key),
-        "turns": people.all_turns(key),
+        "turns": with_facts(people.all_turns(key), facts),
         "greetings": people.greetings(key),
         "flags": app.store.flags.of(key),
         "raw_events": people.events(key),

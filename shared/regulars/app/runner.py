@@ -7,7 +7,7 @@ from functools import partial
 
 from regulars.adapters.queue import Wake
 from regulars.adapters.store.conversations import Change, Erasing, LeaseLost, Tenure
-from regulars.app import chores, dead_letters, sending, turns
+from regulars.app import chores, dead_letters, indexing, sending, turns
 from regulars.app.app import App
 from regulars.app.erase import erase_again, finish_erasure
 from regulars.app.identity import move_rows
@@ -32,7 +32,7 @@ _HANDLERS: dict[str, Callable[[Shift, list[Job]], Finish]] = {
     "doubt": chores.ask_about_doubt,
     "nudge": chores.nudge_owner,
     "reread": chores.reread,
-    "index": chores.index_messages,
+    "index": indexing.as_job,
 }
 
 

@@ -5,14 +5,17 @@ from datetime import datetime
 from typing import Literal
 
 from regulars.domain.base import Value, digest
-from regulars.domain.messages import FactUsed
+from regulars.domain.messages import FactUsed, Turn
 
 Kind = Literal[
     "allergy", "like", "dislike", "name", "location", "job", "connection", "interest", "instruction", "other"
 ]
 UNNAMED = "something not yet named"
 """The ban of an allergy that we know of, but not to what. No food can be cleared of it."""
+ON_FILE = "profile"
+"""The source of an allergy that the business's own data names. Such a fact has no row until it is lifted."""
 ONE_AT_A_TIME = ("name", "location", "job")
+_CITED = 10  # Hex digits of an id. Two of a person's 1,000 facts share them once in two million.
 _WORDING = {
     "allergy": "Allergic to {}",
     "like": "Likes {}",
@@ -57,6 +60,23 @@ class Fact(Value):
 
     def as_used(self) -> FactUsed:
         return FactUsed(id=self.id, text=self.text, quote=self.quote)
+
+    def cited(self) -> FactUsed:
+        """For a stored receipt, which then stays small and holds no copy of words that may be unsent."""
+        return self.as_used() if self.source == ON_FILE else FactUsed(id=self.id[:_CITED], text="", quote="")
+
+
+def with_facts(turns: Iterable[Turn], facts: Iterable[Fact]) -> list[Turn]:
+    """Spells out the facts that their receipts cite. One that has since been erased is left out."""
+    by_citation = {fact.id[:_CITED]: fact.as_used() for fact in facts}
+
+    def spelled(cited: Iterable[FactUsed]) -> tuple[FactUsed, ...]:
+        return tuple(filter(None, (fact if fact.text else by_citation.get(fact.id) for fact in cited)))
+
+    return [
+        turn.but(receipt=turn.receipt.but(facts=spelled(turn.receipt.facts), learned=spelled(turn.receipt.learned)))
+        for turn in turns
+    ]
 
 
 def active(facts: Iterable[Fact], *kinds: Kind) -> list[Fact]:

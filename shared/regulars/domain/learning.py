@@ -8,7 +8,7 @@ from datetime import datetime
 from regulars.domain.allergens import bans_for, familiar_things, is_regulated, read_statements
 from regulars.domain.answers import has_doubt
 from regulars.domain.customers import Customer
-from regulars.domain.facts import ONE_AT_A_TIME, UNNAMED, Fact, Kind, active
+from regulars.domain.facts import ON_FILE, ONE_AT_A_TIME, UNNAMED, Fact, Kind, active
 from regulars.domain.messages import Message
 from regulars.domain.words import COMMON_WORDS, holds_phrase, terms, words
 
@@ -40,7 +40,7 @@ def with_profile(stored: Sequence[Fact], customers: Sequence[Customer]) -> list[
     found: dict[str, Fact] = {}
     for customer in customers:
         for ban, subject, quote in _allergies_on_file(customer):
-            fact = Fact.new("allergy", ban, subject=subject, quote=quote, source="profile", at=None)
+            fact = Fact.new("allergy", ban, subject=subject, quote=quote, source=ON_FILE, at=None)
             found.setdefault(fact.id, fact)
     return list((found | {fact.id: fact for fact in stored}).values())
 

@@ -123,10 +123,6 @@ class Receipt(Value):
     troubles: tuple[str, ...] = ()
     model_calls: tuple[ModelCall, ...] = ()
 
-    def without(self, fact_ids: set[str]) -> "Receipt":
-        facts, learned = (tuple(f for f in used if f.id not in fact_ids) for used in (self.facts, self.learned))
-        return self.but(facts=facts, learned=learned)
-
     @property
     def tokens(self) -> int:
         return sum(call.input_tokens + call.output_tokens for call in self.model_calls)

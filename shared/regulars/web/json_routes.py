@@ -68,8 +68,10 @@ def post_message(call: Call) -> Response:
 @_route("GET", "/turns/{turn_id}", shapes.TurnWithReceipt)
 def get_turn(call: Call, turn_id: str) -> Response:
     """A turn, with the receipt that says why its reply says what it does."""
+    from regulars.app.profile import receipt_of
+
     turn, reply = outcome_of(call.app, turn_id)
-    return json_response(shapes.TurnWithReceipt.of(turn_id, turn, reply, receipt=turn and turn.receipt))
+    return json_response(shapes.TurnWithReceipt.of(turn_id, turn, reply, receipt=turn and receipt_of(call.app, turn)))
 
 
 @_route("POST", "/turns/{turn_id}/review", shapes.Accepted, body=shapes.Review, statuses=(202,))

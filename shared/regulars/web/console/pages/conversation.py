@@ -8,7 +8,7 @@ from regulars.app import attending, held, takeover
 from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
-from regulars.domain.facts import bans
+from regulars.domain.facts import bans, with_facts
 from regulars.domain.learning import with_profile
 from regulars.domain.messages import MAX_TEXT, Message, turn_parts
 from regulars.web.console.visit import Visit, redirect, route, url
@@ -43,6 +43,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
     )
     turns = people.turns(key, [turn_parts(m.turn_id)[1] for m in (*latest, *awaited.values()) if m.turn_id])
     known = people.known(key)
+    facts = [*known.facts, *people.retired_facts(key)]
     theirs = next((m for m in latest if m.has_reply_address), None)
     channel = theirs.channel if theirs else ""
     consents = store.consents.of([contact(channel, theirs.address)] if theirs else [])
@@ -54,7 +55,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
         messages=[message for message in reversed(latest) if message.status != "held"],
         older=older,
         awaited=awaited,
-        turns=turns,
+        turns=dict(zip(turns, with_facts(turns.values(), facts), strict=True)),
         drafts=[
             Draft.of(conversation, thread, awaited[draft.reply_id])
             for thread, draft in conversation.held.items()
