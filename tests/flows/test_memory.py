@@ -1,5 +1,6 @@
 import json
 import zlib
+from datetime import timedelta
 
 import httpx
 import pytest
@@ -70,6 +71,16 @@ def test_a_contradicting_fact_retires_the_old_one_which_stays_in_the_history(sho
         ("I can't live without coffee", "like", "coffee", True),
         ("I don't like tea", "dislike", "tea", True),
         ("I do not drive", "other", "does not drive", True),
+        ("I don't drink coffee", "like", "coffee", False),
+        ("I don't play golf", "interest", "golf", False),
+        ("I don't have a dog", "connection", "has a dog", False),
+        ("We haven't got any pets", "other", "pets", False),
+        ("I have no children", "connection", "has children", False),
+        ("I have no children", "other", "no children", True),
+        ("I'm not gluten free", "other", "gluten free", False),
+        ("I don't drink alcohol", "other", "Avoids alcohol", True),
+        ("I don't have anything for my daughter yet", "connection", "daughter", True),
+        ("I don't drink enough tea, which is a shame", "like", "tea", True),
     ],
 )
 def test_what_a_customer_denies_is_not_stored_as_true(shop, text, kind, value, is_stored):
@@ -211,7 +222,11 @@ def nearly_full(world, **settings):
     return shop
 
 
-def test_what_is_unsent_while_its_turn_indexes_it_leaves_the_index(world):
+def recalled(shop, words, user="instagram:3001"):
+    return [item["text"] for item in shop.get(user, f"recall?q={words}&limit=1")["items"]]
+
+
+def test_what_is_unsent_while_its_turn_would_index_it_stays_out_of_the_index(world):
     shop = nearly_full(world)
 
     def meanwhile(_):
@@ -221,8 +236,93 @@ def test_what_is_unsent_while_its_turn_indexes_it_leaves_the_index(world):
     shop.model.will("personalize", meanwhile)
     burst(shop, *numbered("late", 12))
     shop.wait(151)
+    shop.dm("instagram", "3001", "and now")
 
-    assert {p.text for p in indexed(shop)} == {*numbered("early", 20), *numbered("late", 8)} - {"early 3"}
+    assert {p.text for p in indexed(shop)} >= {*numbered("early", 20), *numbered("late", 8)} - {"early 3"}
+    assert "early 3" not in {p.text for p in indexed(shop)}
+
+
+def test_a_photo_that_waits_behind_a_full_burst_is_indexed_only_once_it_is_described(world):
+    shop = world("assistant", scripted=True, connected=True, messages_per_minute=1000)
+    burst(shop, *numbered("early", 22))
+    shop.clock.shift(2)
+    burst(shop, "look", photo=True)
+    shop.clock.shift(2)
+    burst(shop, *numbered("late", 10))
+    shop.wait(151)
+
+    assert indexed(shop)
+    assert recalled(shop, "sedan") == ["look [image: A silver sedan.]"]
+
+
+def test_a_message_delivered_after_later_ones_were_indexed_is_recalled(world):
+    shop = nearly_full(world)
+    written = shop.app.now() - timedelta(minutes=10)
+    burst(shop, *numbered("late", 20))
+    shop.wait(151)
+
+    shop.dm("instagram", "3001", "my parrot is Zorro", at=written)
+
+    assert recalled(shop, "parrot") == ["my parrot is Zorro"]
+
+
+def test_recall_has_no_gap_when_a_link_brings_more_messages_than_a_turn_reads(world):
+    shop = world("assistant", scripted=True, connected=True, messages_per_minute=1000)
+    shop.dm("instagram", "3001", "my parrot is Zorro")
+    for address in ("3001", "3002"):
+        inbound = shop.platforms.inbound
+        shop.post(inbound.together(*(inbound.message("instagram", address, text) for text in numbered("filler", 22))))
+        shop.wait(151)
+    link(shop.app, shop.app.store.conversations.get("instagram:3002"), "instagram:3001")
+    shop.wait(1)
+
+    assert recalled(shop, "parrot") == ["my parrot is Zorro"]
+    shop.dm("instagram", "3002", "what is my parrot called?")
+    assert "Zorro" in shop.model.prompts("personalize")[-1]
+
+
+def test_an_unsend_just_after_a_link_erases_the_words_everywhere(world):
+    shop = world("assistant", scripted=True, connected=True)
+    shop.says("u1", "hi")
+    shop.dm("instagram", "3001", "I live in York", id="m1", understood=learns("location", "York", "I live in York"))
+    link(shop.app, shop.app.store.conversations.get("u1"), "instagram:3001")
+
+    shop.post(shop.platforms.inbound.unsend("instagram", "3001", "m1"))
+
+    export = shop.get("u1", "export")
+    assert "York" not in str(export)
+    assert [event["outcome"] for event in export["raw_events"]] == ["unsent"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "facts"),
+    [("I live in Hull", []), ("I don't live in York", []), ("I live in York, by the way", ["Lives in York"])],
+)
+def test_an_edit_retires_a_fact_that_the_message_no_longer_states_but_no_allergy(world, edited, facts):
+    shop, text = world("assistant", scripted=True, connected=True), "I live in York. I'm allergic to latex"
+    shop.dm("instagram", "3001", text, id="m1", understood=learns("location", "York", "I live in York"))
+
+    shop.post(shop.platforms.inbound.edit("instagram", "3001", "m1", edited))
+
+    assert sorted(shop.facts("instagram:3001")) == ["Allergic to latex", *facts]
+
+
+def test_a_redone_draft_still_shows_what_its_message_taught(shop):
+    shop.configure(review={"mode": "approve"})
+    turn_id = shop.says("u1", "I live in York", understood=learns("location", "York", "I live in York"))["turn_id"]
+
+    shop.review(turn_id, "redo")
+
+    assert [fact["text"] for fact in shop.turn(turn_id)["receipt"]["learned"]] == ["Lives in York"]
+
+
+def test_a_dislike_holds_in_the_turn_that_states_it(world):
+    shop, reading = world(scripted=True), learns("dislike", "jasmine", "I hate jasmine") | {"route": "recommend"}
+
+    offered = shop.says("u1", "I hate Jasmine, tea ideas?", understood=reading)["receipt"]["candidates"]
+
+    assert offered
+    assert "Jasmine" not in str(offered)
 
 
 def test_a_photo_is_indexed_with_what_its_own_turn_saw_in_it(world):

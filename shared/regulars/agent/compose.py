@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from regulars.agent.context import Context
 from regulars.agent.forms import Reply
-from regulars.agent.nodes.candidates import known_facts, recommendation
+from regulars.agent.nodes.candidates import known_facts, recommendation, told_now
 from regulars.agent.nodes.personalize import facts_used
 from regulars.agent.nodes.route import remembered
 from regulars.agent.state import Plan, Proposal, State
@@ -23,7 +23,7 @@ def compose(
     business, learning = context.business, state.get("learning")
     plan = plan.noting(
         facts=tuple(fact.cited() for fact in facts_used(state)),
-        learned=tuple(fact.cited() for fact in learning.added) if learning else (),
+        learned=tuple(fact.cited() for fact in told_now(state, context)),
         refused=tuple(learning.refused) if learning else (),
         details=plan.details,
     )

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from regulars.adapters.store.conversations import Stored
 from regulars.agent.services import Services
 from regulars.domain.errors import ServiceError
-from regulars.domain.messages import Message
+from regulars.domain.messages import RECENT, Message
 from regulars.domain.recall import Passage, Recall, embedding_text, pack
 from regulars.domain.usage import Meter
 
 US = "us"
+MOST_UNINDEXED = 400
 
 
 def passages_of(messages: Iterable[Message]) -> list[Passage]:
@@ -33,10 +35,12 @@ def embedded(services: Services, passages: Sequence[Passage], meter: Meter) -> l
 
 
 def recall(
-    services: Services, customer: str, query: str, *, recent: Iterable[Message], limit: int, meter: Meter
+    services: Services, stored: Stored, query: str, *, recent: Sequence[Message], limit: int, meter: Meter
 ) -> list[Passage]:
     """Searches the index together with the latest messages, which may not be in it yet."""
-    indexed = services.store.passages.read(customer)
+    if len(list(stored.conversation.unindexed(recent))) >= RECENT:  # More came than turns have indexed, as by a link.
+        recent = services.store.people.latest(stored.key, MOST_UNINDEXED)
+    indexed = services.store.passages.read(stored.key)
     known = {passage.id for passage in indexed}
     passages = [*indexed, *(passage for passage in passages_of(recent) if passage.id not in known)]
     vector = b""

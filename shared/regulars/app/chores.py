@@ -13,7 +13,7 @@ from regulars.domain.consent import WINDOW, WINDOWED
 from regulars.domain.conversation import BEGINNING, Job, Need
 from regulars.domain.learning import Learning, with_profile
 from regulars.domain.marks import marks_in
-from regulars.domain.messages import Message
+from regulars.domain.messages import RECENT, Message
 from regulars.domain.short_term import ShortTerm
 
 NUDGE_BEFORE = timedelta(hours=2)
@@ -24,7 +24,7 @@ def judge_echo(shift: Shift, jobs: list[Job]) -> Finish:
     """Ours or the owner's? It is judged under the lease, so the send that it may have overtaken has been recorded."""
     app, echo = shift.app, jobs[0].echo
     assert echo is not None
-    ours = [m for m in app.store.people.latest(shift.key, deliveries.RECENT) if m.channel == echo.channel]
+    ours = [m for m in app.store.people.latest(shift.key, RECENT) if m.channel == echo.channel]
     known = next((m for m in ours if any(digest(echo.channel, part) == echo.id for part in m.part_ids)), None)
     doubted = None if echo.approved else next((m for m in ours if _is_part_in_doubt(shift, m, echo.text)), None)
     if doubted and not known:
@@ -46,6 +46,7 @@ def judge_echo(shift: Shift, jobs: list[Job]) -> Finish:
         change.conversation.marks |= dict.fromkeys(typed.marks, change.now)
         change.put(change.rows.message(typed))
         change.conversation.show(typed)
+        change.conversation.index_from(typed)
         take_over(app, change, business, "owner_replied")
         publish_message(app, change, typed)
 
@@ -108,7 +109,10 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
         learning.read_allergies(message)
         if message.status != "dropped":
             store.passages.reword(shift.key, message.given_id or message.id, message.in_full)
+        if message.status == "received":
+            learning.follow_edit(message)
         if message.status == "unsent":
+            store.people.drop_events(shift.key, about=message.id)
             facts = (*known.facts, *store.people.retired_facts(shift.key))
             erased = [fact for fact in facts if fact.source == message.id][:30]
             checkpoint = shift.conversation.checkpoints.get(message.thread)
@@ -121,6 +125,8 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
             change.conversation.checkpoints.pop(message.thread, None)  # Slots are asked for again.
         for fact in learning.added[:30]:
             change.put_fact(fact, is_new=True)
+        for fact in learning.retired[:30]:
+            change.put_fact(fact)
         for fact in erased:
             if fact.kind == "allergy":  # Their words go. Only their confirmation lifts the allergy.
                 change.put_fact(fact.but(quote=""))

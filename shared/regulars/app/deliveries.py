@@ -10,9 +10,8 @@ from regulars.app.waking import change_and_wake
 from regulars.domain.consent import contact
 from regulars.domain.conversation import Need, Sending
 from regulars.domain.events import Event
-from regulars.domain.messages import Message
+from regulars.domain.messages import RECENT, Message
 
-RECENT = 40
 _PROGRESS = ("", "sent", "delivered", "read")
 
 

@@ -1,26 +1,24 @@
 """Moves the messages that are about to leave a turn's view into the recall index."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from itertools import islice
 
 from regulars.adapters.store.conversations import Change
-from regulars.agent.recall import embedded, passages_of
-from regulars.app.deliveries import RECENT
+from regulars.agent.recall import MOST_UNINDEXED, embedded, passages_of
 from regulars.app.shift import Finish, Shift
 from regulars.domain.conversation import BEGINNING, Job
 from regulars.domain.errors import ServiceError
-from regulars.domain.messages import Message
+from regulars.domain.messages import RECENT, Message
 
-_INDEX_AT = 32  # Unindexed messages; a turn reads the latest 40, so none falls between the two.
+_INDEX_AT = 32  # Unindexed messages: fewer than a turn reads.
 _LEFT_OUT = 4  # The very latest may still be on their way.
-_MOST_AT_ONCE = 400
 
 
 def with_turn(shift: Shift, recent: Sequence[Message]) -> Finish:
     """What the turn has read goes in with its commit. Reading further back or embedding waits until after its reply."""
-    unindexed = list(_unindexed(shift, recent))
+    unindexed = list(shift.conversation.unindexed(recent))
     if len(unindexed) < _INDEX_AT:
         return lambda change: None
     has_all = len(recent) < RECENT or recent[0].at <= (shift.conversation.sealed_until or BEGINNING)
@@ -31,7 +29,7 @@ def with_turn(shift: Shift, recent: Sequence[Message]) -> Finish:
 
 def as_job(shift: Shift, jobs: list[Job]) -> Finish:
     since = shift.app.store.people.since(shift.key, shift.conversation.sealed_until)
-    index = _index(shift, list(islice(_unindexed(shift, since), _MOST_AT_ONCE)))
+    index = _index(shift, list(islice(shift.conversation.unindexed(since), MOST_UNINDEXED)))
 
     def finish(change: Change) -> None:
         change.conversation.consume(jobs)
@@ -40,24 +38,21 @@ def as_job(shift: Shift, jobs: list[Job]) -> Finish:
     return finish
 
 
-def _unindexed(shift: Shift, messages: Iterable[Message]) -> Iterator[Message]:
-    since = shift.conversation.sealed_until or BEGINNING
-    return (message for message in messages if message.at > since and message.trigger != "import")
-
-
 def _index(shift: Shift, unindexed: Sequence[Message]) -> Finish:
-    """An edit or unsend since they were read leaves a job behind this write, which mends the index."""
     app, messages = shift.app, unindexed[:-_LEFT_OUT]
     passages = passages_of(messages)
     with suppress(ServiceError):  # They are then found by their words alone.
         passages = embedded(app, passages, shift.meter)
 
     def finish(change: Change) -> None:
-        if not messages or change.conversation.absorbing:  # A record linked meanwhile may bring earlier messages.
+        conversation = change.conversation
+        # What waits may yet be described or reworded, or be older than these. A later turn indexes them instead.
+        is_unsettled = conversation.absorbing or any(job.kind in ("message", "reread") for job in conversation.inbox)
+        if is_unsettled or not messages:
             return
         for row in app.store.passages.rows(shift.key, passages, min(message.stored_at for message in messages)):
             change.put(row)
         # Just short of the last, since others may share its time.
-        change.conversation.sealed_until = messages[-1].at - timedelta(microseconds=1)
+        conversation.sealed_until = messages[-1].at - timedelta(microseconds=1)
 
     return finish

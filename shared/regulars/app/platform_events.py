@@ -60,11 +60,8 @@ def _take(app: App, event: Event) -> tuple[str, str]:
         change_and_wake(app, stored, lambda change: change.conversation.add(job))
         return stored.key, "echo"
     if event.kind == "unsend" or (event.kind == "edit" and app.store.people.message(stored.key, message.id)):
-        outcome = change_and_wake(app, stored, lambda change: _revise(app, change, message, event.kind == "unsend"))
-        if event.kind == "unsend":
-            raws = app.store.table.query(stored.key, layout.EVENTS)
-            app.store.table.delete_many([item.key for item in raws if item.read(RawEvent).about == message.id])
-        return stored.key, outcome
+        is_unsent = event.kind == "unsend"
+        return stored.key, change_and_wake(app, stored, lambda change: _revise(app, change, message, is_unsent))
     return stored.key, receive(app, stored, message, name=event.name, told=event.consent or None)
 
 

@@ -69,6 +69,7 @@ def receive(app: App, stored: Stored, message: Message, *, name: str = "", told:
         else:
             kept = kept.but(turn_id=turn_id(change.rows.customer, kept.id))
             conversation.heard[kept.channel] = max(kept.at, conversation.heard.get(kept.channel, kept.at))
+            conversation.index_from(kept)
             add_job(app, change, kept)
             publish_message(app, change, kept)
         change.put(change.rows.message(kept, ABSENT))

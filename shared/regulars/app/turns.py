@@ -8,7 +8,6 @@ from regulars.adapters.store.conversations import Change
 from regulars.agent.context import MODEL, USER_API, Context
 from regulars.app import birthdays, spend, troubles
 from regulars.app.commit import RETURNING, Commit
-from regulars.app.deliveries import RECENT
 from regulars.app.history import keep_history
 from regulars.app.shift import Finish, Shift
 from regulars.domain.base import digest
@@ -18,7 +17,7 @@ from regulars.domain.consent import STOPPED, Consent, contact
 from regulars.domain.conversation import MAX_BURST, Decision, Job
 from regulars.domain.errors import Refused, ServiceError
 from regulars.domain.leaving import ALL_PAUSED, PAUSED
-from regulars.domain.messages import Message
+from regulars.domain.messages import RECENT, Message
 from regulars.domain.shop import Shop
 
 MOST_ATTEMPTS = 4

@@ -3,6 +3,7 @@
 It is a single row, changed only by conditional writes, so each rule here holds under any race.
 """
 
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal
@@ -164,6 +165,15 @@ class Conversation(BaseModel):
     def open_index(self) -> None:
         """Note that the recall index has something in it."""
         self.sealed_until = self.sealed_until or BEGINNING
+
+    def unindexed(self, messages: Iterable[Message]) -> Iterator[Message]:
+        since = self.sealed_until or BEGINNING
+        return (message for message in messages if message.at > since and message.trigger != "import")
+
+    def index_from(self, message: Message) -> None:
+        """Have this indexed, even if it was delivered so late that later ones already are."""
+        if self.sealed_until:  # Just short of it, since others may share its time.
+            self.sealed_until = min(self.sealed_until, message.at - timedelta(microseconds=1))
 
     def count_message(self, now: datetime) -> int:
         minute = int(now.timestamp() // 60)

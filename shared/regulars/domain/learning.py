@@ -31,7 +31,16 @@ _IS_SO = (
     r"|a (?:big )?fan of|into|from|in|called|named|an?"
 )
 _NEXT_THOUGHT = r"(?:i|we|but|and|so|as|since|because|though|although|except|unless|other|more|only|just|without)\b"
-_DENIAL = re.compile(rf"{_NOT}(?: (?:{_IS_SO})(?P<things>(?: (?!{_NEXT_THOUGHT})\w+){{1,5}})| (?P<thing>\w+))", re.I)
+_DOES = r"have(?: got)?|got|own|eat|drink|play|wear|use|drive|ride|watch|read|speak"
+_CIRCUMSTANCE = r"(?:for|to|with|from|at|in|on|before|after|when|enough|my|his|her|our|their)\b"
+_THING = rf"(?!{_NEXT_THOUGHT}|{_CIRCUMSTANCE})\w+"
+_DENIAL = re.compile(
+    rf"{_NOT} (?:{_IS_SO})((?: (?!{_NEXT_THOUGHT})\w+){{1,5}})"
+    rf"|(?:{_NOT} (?:{_DOES})|\b(?:have|has|got|own) no)((?: {_THING}){{1,3}})"
+    rf"|{_NOT} (\w+)",
+    re.IGNORECASE,
+)
+_IS_NEGATIVE = re.compile(rf"{_NOT}|\b(?:no|non|avoids?|without)\b", re.IGNORECASE)
 _SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
 
 
@@ -72,9 +81,17 @@ def is_supported(value: str, text: str, *, wholly: bool = False) -> bool:
 
 def _is_denied(value: str, text: str) -> bool:
     """Whether its words are there only as in "I don't live in Leeds". English only."""
-    denied = {term for found in _DENIAL.finditer(text) for term in terms(found["things"] or found["thing"])}
+    denied = {term for found in _DENIAL.finditer(text) for term in terms("".join(found.groups("")))}
     only_denied = denied - set(terms(_DENIAL.sub(" ", text)))
-    return not only_denied.isdisjoint(terms(value)) and not _DENIAL.search(value)
+    return not only_denied.isdisjoint(terms(value)) and not _IS_NEGATIVE.search(value)
+
+
+def _lack(kind: Kind, value: str, subject: str, message: Message) -> str:
+    """Why the message does not bear this out, if it does not."""
+    if not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
+        return "their words do not support it"
+    is_denied = kind not in ("dislike", "instruction") and _is_denied(value, message.text)
+    return "their words deny it" if is_denied else ""
 
 
 @dataclass
@@ -103,6 +120,16 @@ class Learning:
         stated_now = {(stated.ban, stated.subject) for stated in statements.allergies}
         denied = {(denial.ban, denial.subject) for denial in statements.denials} - stated_now
         self.to_lift += [fact for fact in active(self.known, "allergy") if (fact.value, fact.subject) in denied]
+
+    def follow_edit(self, message: Message) -> None:
+        """Retires what its earlier words said and these do not. Only their confirmation lifts an allergy."""
+        for fact in active(self.known):
+            if (
+                fact.source == message.id
+                and fact.kind != "allergy"
+                and _lack(fact.kind, fact.value, fact.subject, message)
+            ):
+                self.retired.append(fact.retired(message.id, self.now))
 
     def take_as_allergy(self, message: Message) -> None:
         """The answer to "what is the allergy to?". A thing that code does not know is left to the model."""
@@ -133,10 +160,8 @@ class Learning:
             self.refused.append(f"{kind}: the quote is not in their message")
         elif kind == "allergy":
             self._propose_allergy(value, subject, quote, message)
-        elif not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
-            self.refused.append(f"{kind}: their words do not support it")
-        elif kind not in ("dislike", "instruction") and _is_denied(value, message.text):
-            self.refused.append(f"{kind}: their words deny it")
+        elif lack := _lack(kind, value, subject, message):
+            self.refused.append(f"{kind}: {lack}")
         elif earlier := [fact for fact in self.known if _same_remark(fact, kind, quote, message)]:
             self.repeated += active(earlier)  # An earlier try at this very message has saved it in other words.
         elif added := self._add(kind, value, subject, quote, message):

@@ -14,6 +14,7 @@ API = "api"  # The channel of the JSON routes: the stored reply is the delivery.
 OUTREACH = "outreach"  # The thread of greetings, so that a new message cannot discard one under review.
 PLATFORMS = ("messenger", "instagram", "whatsapp", "sms")
 MAX_TEXT = 4096
+RECENT = 40  # The latest messages, which every turn reads.
 
 Status = Literal["received", "dropped", "unsent", "held", "queued", "sent", "unknown", "failed", "cancelled"]
 Trigger = Literal["message", "consent", "birthday", "reminder", "owner", "import", "notice", "event"]

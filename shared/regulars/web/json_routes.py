@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from regulars.app import held, takeover
 from regulars.app.catalog import change_product
-from regulars.app.deliveries import RECENT
 from regulars.app.erase import erase
 from regulars.app.outcomes import await_outcome, outcome_of
 from regulars.app.receive import receive_json
 from regulars.domain.conversation import Decision
 from regulars.domain.errors import BadInput
 from regulars.domain.facts import active, bans, profile
+from regulars.domain.messages import RECENT
 from regulars.domain.usage import Meter
 from regulars.web import shapes
 from regulars.web.http import Call, Endpoint, Response, json_response
@@ -154,9 +154,9 @@ def get_recall(call: Call, user_id: str) -> Response:
     query, limit = call.query.get("q", "").strip(), call.number("limit", 10, 100)
     if not 0 < len(query) <= 2000:
         raise BadInput("q: give the words to look for, in at most 2,000 characters.")
-    key = call.app.store.conversations.get(user_id).key
-    recent = call.app.store.people.latest(key, RECENT)
-    found = recall(call.app, key, query, recent=recent, limit=limit, meter=Meter.lasting(20))
+    stored = call.app.store.conversations.get(user_id)
+    recent = call.app.store.people.latest(stored.key, RECENT)
+    found = recall(call.app, stored, query, recent=recent, limit=limit, meter=Meter.lasting(20))
     return json_response({"items": [shapes.Recalled(id=each.id, text=each.text) for each in found], "next": None})
 
 

@@ -131,6 +131,11 @@ class People:
     def events(self, customer: str) -> list[RawEvent]:
         return [item.read(RawEvent) for item in self._table.query(customer, layout.EVENTS)]
 
+    def drop_events(self, customer: str, *, about: str) -> None:
+        """The raw events that may hold a message's words. That of its unsend holds none."""
+        events = ((item.key, item.read(RawEvent)) for item in self._table.query(customer, layout.EVENTS))
+        self._table.delete_many([key for key, event in events if event.about == about and event.outcome != "unsent"])
+
     def _kept(self, items: Iterable[Item]) -> Iterator[Message]:
         return (message for item in items if self._is_kept((message := item.read(Message)).stored_at))
 

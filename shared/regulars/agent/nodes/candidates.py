@@ -49,8 +49,11 @@ def _recommend(plan: Plan, state: State, context: Context, named: Sequence[Produ
     avoid, budget = _avoid(state, context), _budget(context.said, model.max_price)
     wants_others = not model.wants or _OTHERS.search(context.said)
     offered = {item.id for message in history for item in message.recommendations if wants_others}
+    asked = model.wants or context.said
+    for dislike in active(told_now(state, context), "dislike"):  # Naming it so is not asking for it.
+        asked = re.sub(rf"\b{re.escape(dislike.value)}\b", " ", asked, flags=re.IGNORECASE)
     wish = Wish(
-        request=" ".join([*(product.name for product in named[:3]), model.wants or context.said]),
+        request=" ".join([*(product.name for product in named[:3]), asked]),
         budget=budget,
         already_offered=tuple(sorted(offered - {product.id for product in named})),
         must_match=model.specific and bool(model.wants),
@@ -82,6 +85,12 @@ def _recommend(plan: Plan, state: State, context: Context, named: Sequence[Produ
 
 def known_facts(state: State) -> list[Fact]:
     return state["learning"].facts if "learning" in state else state["person"].facts
+
+
+def told_now(state: State, context: Context) -> list[Fact]:
+    """What the messages being answered have taught us, whether in this try at them or an earlier one."""
+    answered = {message.id for message in context.messages}
+    return [fact for fact in known_facts(state) if fact.source in answered]
 
 
 def safety_of(state: State, context: Context, avoid: Sequence[str] = ()) -> Safety:

@@ -128,7 +128,12 @@ def _recalled(state: State, context: Context) -> list[tuple[str, str]]:
     if not (has_older and context.said):
         return []
     found = recall(
-        context.services, context.tenure.key, context.said[:500], recent=context.recent, limit=20, meter=context.meter
+        context.services,
+        context.tenure.stored,
+        context.said[:500],
+        recent=context.recent,
+        limit=20,
+        meter=context.meter,
     )
     lines: dict[str, str] = {}
     room = RECALL_CHARACTERS
