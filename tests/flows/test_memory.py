@@ -77,6 +77,12 @@ def test_a_contradicting_fact_retires_the_old_one_which_stays_in_the_history(sho
         ("We haven't got any pets", "other", "pets", False),
         ("I have no children", "connection", "has children", False),
         ("I have no children", "other", "no children", True),
+        ("I don't like non-alcoholic beer", "like", "non-alcoholic beer", False),
+        ("I don't like no-bake cheesecake", "like", "no-bake cheesecake", False),
+        ("I have no idea what Sarah likes, she is my wife", "connection", "wife Sarah", True),
+        ("I haven't got Mum a present yet", "connection", "Mum", True),
+        ("I don't eat meat im vegetarian", "other", "vegetarian", True),
+        ("I don't play golf as often as I'd like", "interest", "golf", True),
         ("I'm not gluten free", "other", "gluten free", False),
         ("I don't drink alcohol", "other", "Avoids alcohol", True),
         ("I don't have anything for my daughter yet", "connection", "daughter", True),
@@ -298,7 +304,7 @@ def test_an_unsend_just_after_a_link_erases_the_words_everywhere(world):
     ("edited", "facts"),
     [("I live in Hull", []), ("I don't live in York", []), ("I live in York, by the way", ["Lives in York"])],
 )
-def test_an_edit_retires_a_fact_that_the_message_no_longer_states_but_no_allergy(world, edited, facts):
+def test_an_edit_erases_a_fact_whose_words_it_took_out_but_no_allergy(world, edited, facts):
     shop, text = world("assistant", scripted=True, connected=True), "I live in York. I'm allergic to latex"
     shop.dm("instagram", "3001", text, id="m1", understood=learns("location", "York", "I live in York"))
 
@@ -316,13 +322,22 @@ def test_a_redone_draft_still_shows_what_its_message_taught(shop):
     assert [fact["text"] for fact in shop.turn(turn_id)["receipt"]["learned"]] == ["Lives in York"]
 
 
-def test_a_dislike_holds_in_the_turn_that_states_it(world):
-    shop, reading = world(scripted=True), learns("dislike", "jasmine", "I hate jasmine") | {"route": "recommend"}
+@pytest.mark.parametrize(
+    ("text", "who", "wants", "is_offered"),
+    [
+        ("I hate Jasmine, tea ideas?", "", "", False),
+        ("My wife hates jasmine but I want some", "wife", "", True),
+        ("I hate jasmine but my dad loves it", "", "jasmine", True),
+        ("I hate jasmine. Any jasmine for my dad?", "", "", True),
+    ],
+)
+def test_a_dislike_holds_in_the_turn_that_states_it_unless_they_ask_for_it(world, text, who, wants, is_offered):
+    reading = learns("dislike", "jasmine", text, who=who) | {"route": "recommend", "wants": wants}
 
-    offered = shop.says("u1", "I hate Jasmine, tea ideas?", understood=reading)["receipt"]["candidates"]
+    offered = world(scripted=True).says("u1", text, understood=reading)["receipt"]["candidates"]
 
     assert offered
-    assert "Jasmine" not in str(offered)
+    assert ("Jasmine" in str(offered)) == is_offered
 
 
 def test_a_photo_is_indexed_with_what_its_own_turn_saw_in_it(world):

@@ -15,6 +15,7 @@ from regulars.domain.learning import Learning, with_profile
 from regulars.domain.marks import marks_in
 from regulars.domain.messages import RECENT, Message
 from regulars.domain.short_term import ShortTerm
+from regulars.domain.words import holds_phrase
 
 NUDGE_BEFORE = timedelta(hours=2)
 _WAITS_FOR_OWNER = ("held", "hand_off", "question", "unanswered", "failed_turn")
@@ -110,11 +111,12 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
         if message.status != "dropped":
             store.passages.reword(shift.key, message.given_id or message.id, message.in_full)
         if message.status == "received":
-            learning.follow_edit(message)
+            told = [fact for fact in known.facts if fact.source == message.id and fact.kind != "allergy"]
+            erased = [fact for fact in told if not holds_phrase(message.text, fact.quote)]
         if message.status == "unsent":
             store.people.drop_events(shift.key, about=message.id)
             facts = (*known.facts, *store.people.retired_facts(shift.key))
-            erased = [fact for fact in facts if fact.source == message.id][:30]
+            erased = [fact for fact in facts if fact.source == message.id]
             checkpoint = shift.conversation.checkpoints.get(message.thread)
             short_term = ShortTerm(**shift.app.agent.state_at(checkpoint).get("short_term", {}) if checkpoint else {})
             holds_their_words = message.id in short_term.window and bool(short_term.slots or short_term.draft)
@@ -125,9 +127,7 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
             change.conversation.checkpoints.pop(message.thread, None)  # Slots are asked for again.
         for fact in learning.added[:30]:
             change.put_fact(fact, is_new=True)
-        for fact in learning.retired[:30]:
-            change.put_fact(fact)
-        for fact in erased:
+        for fact in erased[:30]:
             if fact.kind == "allergy":  # Their words go. Only their confirmation lifts the allergy.
                 change.put_fact(fact.but(quote=""))
             else:

@@ -32,15 +32,14 @@ _IS_SO = (
 )
 _NEXT_THOUGHT = r"(?:i|we|but|and|so|as|since|because|though|although|except|unless|other|more|only|just|without)\b"
 _DOES = r"have(?: got)?|got|own|eat|drink|play|wear|use|drive|ride|watch|read|speak"
-_CIRCUMSTANCE = r"(?:for|to|with|from|at|in|on|before|after|when|enough|my|his|her|our|their)\b"
-_THING = rf"(?!{_NEXT_THOUGHT}|{_CIRCUMSTANCE})\w+"
+_CLAUSE_ENDS = r"(?=\s*(?:$|[.,;!])| (?:but|and|so|either|anymore|at all)\b)"
 _DENIAL = re.compile(
     rf"{_NOT} (?:{_IS_SO})((?: (?!{_NEXT_THOUGHT})\w+){{1,5}})"
-    rf"|(?:{_NOT} (?:{_DOES})|\b(?:have|has|got|own) no)((?: {_THING}){{1,3}})"
+    rf"|(?:{_NOT} (?:{_DOES})|\b(?:have|has|got) no)(?! (?:enough|my)\b)((?: \w+){{1,2}}){_CLAUSE_ENDS}"
     rf"|{_NOT} (\w+)",
     re.IGNORECASE,
 )
-_IS_NEGATIVE = re.compile(rf"{_NOT}|\b(?:no|non|avoids?|without)\b", re.IGNORECASE)
+_IS_NEGATIVE = re.compile(rf"(?:{_NOT}|\b(?:no|cannot|avoids?)) ", re.IGNORECASE)
 _SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
 
 
@@ -86,14 +85,6 @@ def _is_denied(value: str, text: str) -> bool:
     return not only_denied.isdisjoint(terms(value)) and not _IS_NEGATIVE.search(value)
 
 
-def _lack(kind: Kind, value: str, subject: str, message: Message) -> str:
-    """Why the message does not bear this out, if it does not."""
-    if not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
-        return "their words do not support it"
-    is_denied = kind not in ("dislike", "instruction") and _is_denied(value, message.text)
-    return "their words deny it" if is_denied else ""
-
-
 @dataclass
 class Learning:
     """One turn's changes to a customer's facts."""
@@ -120,16 +111,6 @@ class Learning:
         stated_now = {(stated.ban, stated.subject) for stated in statements.allergies}
         denied = {(denial.ban, denial.subject) for denial in statements.denials} - stated_now
         self.to_lift += [fact for fact in active(self.known, "allergy") if (fact.value, fact.subject) in denied]
-
-    def follow_edit(self, message: Message) -> None:
-        """Retires what its earlier words said and these do not. Only their confirmation lifts an allergy."""
-        for fact in active(self.known):
-            if (
-                fact.source == message.id
-                and fact.kind != "allergy"
-                and _lack(fact.kind, fact.value, fact.subject, message)
-            ):
-                self.retired.append(fact.retired(message.id, self.now))
 
     def take_as_allergy(self, message: Message) -> None:
         """The answer to "what is the allergy to?". A thing that code does not know is left to the model."""
@@ -160,8 +141,10 @@ class Learning:
             self.refused.append(f"{kind}: the quote is not in their message")
         elif kind == "allergy":
             self._propose_allergy(value, subject, quote, message)
-        elif lack := _lack(kind, value, subject, message):
-            self.refused.append(f"{kind}: {lack}")
+        elif not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
+            self.refused.append(f"{kind}: their words do not support it")
+        elif kind not in ("dislike", "instruction") and _is_denied(value, message.text):
+            self.refused.append(f"{kind}: their words deny it")
         elif earlier := [fact for fact in self.known if _same_remark(fact, kind, quote, message)]:
             self.repeated += active(earlier)  # An earlier try at this very message has saved it in other words.
         elif added := self._add(kind, value, subject, quote, message):

@@ -49,11 +49,8 @@ def _recommend(plan: Plan, state: State, context: Context, named: Sequence[Produ
     avoid, budget = _avoid(state, context), _budget(context.said, model.max_price)
     wants_others = not model.wants or _OTHERS.search(context.said)
     offered = {item.id for message in history for item in message.recommendations if wants_others}
-    asked = model.wants or context.said
-    for dislike in active(told_now(state, context), "dislike"):  # Naming it so is not asking for it.
-        asked = re.sub(rf"\b{re.escape(dislike.value)}\b", " ", asked, flags=re.IGNORECASE)
     wish = Wish(
-        request=" ".join([*(product.name for product in named[:3]), asked]),
+        request=" ".join([*(product.name for product in named[:3]), model.wants or _but_dislikes(state, context)]),
         budget=budget,
         already_offered=tuple(sorted(offered - {product.id for product in named})),
         must_match=model.specific and bool(model.wants),
@@ -81,6 +78,15 @@ def _recommend(plan: Plan, state: State, context: Context, named: Sequence[Produ
     else:
         plan = plan.adding(say(texts.nothing_fits))
     return plan.but(lacks_answer=True).adding(say(texts.some_unknown)) if some_unknown else plan
+
+
+def _but_dislikes(state: State, context: Context) -> str:
+    """What they said, less each new dislike of theirs: to name it so is not to ask for it."""
+    said = context.said
+    for fact in active(told_now(state, context), "dislike"):
+        if not fact.subject:
+            said = re.sub(rf"\b{re.escape(fact.value)}\b", " ", said, count=1, flags=re.IGNORECASE)
+    return said
 
 
 def known_facts(state: State) -> list[Fact]:
