@@ -215,9 +215,12 @@ def numbered(word, count):
     return [f"{word} {number}" for number in range(count)]
 
 
+def passages(shop):
+    return shop.app.store.passages.read(shop.app.store.conversations.get("instagram:3001").key)
+
+
 def indexed(shop):
-    key = shop.app.store.conversations.get("instagram:3001").key
-    return [passage for passage in shop.app.store.passages.read(key) if passage.text.split()[-1].isdigit()]
+    return [passage for passage in passages(shop) if passage.text.split()[-1].isdigit()]
 
 
 def nearly_full(world, **settings):
@@ -228,8 +231,8 @@ def nearly_full(world, **settings):
     return shop
 
 
-def recalled(shop, words, user="instagram:3001"):
-    return [item["text"] for item in shop.get(user, f"recall?q={words}&limit=1")["items"]]
+def recalled(shop, words):
+    return [item["text"] for item in shop.get("instagram:3001", f"recall?q={words}&limit=1")["items"]]
 
 
 def test_what_is_unsent_while_its_turn_would_index_it_stays_out_of_the_index(world):
@@ -347,8 +350,7 @@ def test_a_photo_is_indexed_with_what_its_own_turn_saw_in_it(world):
     burst(shop, *numbered("late", 12))
     shop.wait(151)
 
-    key = shop.app.store.conversations.get("instagram:3001").key
-    assert "look [image: A silver sedan.]" in [passage.text for passage in shop.app.store.passages.read(key)]
+    assert "look [image: A silver sedan.]" in [passage.text for passage in passages(shop)]
 
 
 def test_messages_further_back_than_a_turn_reads_are_indexed_too(world):
@@ -375,6 +377,21 @@ def test_embedding_for_the_index_waits_until_the_reply_has_left(world):
 
     assert sent_by_then == [before + 1]
     assert {bool(passage.vector) for passage in indexed(shop)} == {True}
+
+
+def test_nothing_is_embedded_for_the_index_while_a_message_waits(world):
+    shop = nearly_full(world, embedding_model="tiny", embedding_base_url="http://vectors.test/v1")
+    asked = []
+    shop.hosts["vectors.test"] = lambda request: asked.append(request) or httpx.Response(401)
+    link(shop.app, shop.app.store.conversations.get("instagram:3001"), "u1")
+    burst(shop, *numbered("late", 12))
+
+    shop.says("u1", "hello")
+    assert (asked, indexed(shop)) == ([], [])
+
+    shop.wait(151)
+    assert len(asked) == 1
+    assert indexed(shop)
 
 
 def test_a_receipt_spells_out_a_fact_once_retired_and_under_a_linked_id_but_not_once_unsent(world):

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
 from itertools import islice
 
 from regulars.adapters.store.conversations import Change
 from regulars.agent.recall import MOST_UNINDEXED, embedded, passages_of
 from regulars.app.shift import Finish, Shift
-from regulars.domain.conversation import BEGINNING, Job
+from regulars.domain.conversation import BEGINNING, Conversation, Job
 from regulars.domain.errors import ServiceError
 from regulars.domain.messages import RECENT, Message
 
@@ -28,6 +27,8 @@ def with_turn(shift: Shift, recent: Sequence[Message]) -> Finish:
 
 
 def as_job(shift: Shift, jobs: list[Job]) -> Finish:
+    if _is_unsettled(shift.conversation):
+        return lambda change: change.conversation.consume(jobs)
     since = shift.app.store.people.since(shift.key, shift.conversation.sealed_until)
     index = _index(shift, list(islice(shift.conversation.unindexed(since), MOST_UNINDEXED)))
 
@@ -45,14 +46,15 @@ def _index(shift: Shift, unindexed: Sequence[Message]) -> Finish:
         passages = embedded(app, passages, shift.meter)
 
     def finish(change: Change) -> None:
-        conversation = change.conversation
-        # What waits may yet be described or reworded, or be older than these. A later turn indexes them instead.
-        is_unsettled = conversation.absorbing or any(job.kind in ("message", "reread") for job in conversation.inbox)
-        if is_unsettled or not messages:
+        if _is_unsettled(change.conversation) or not messages:
             return
         for row in app.store.passages.rows(shift.key, passages, min(message.stored_at for message in messages)):
             change.put(row)
-        # Just short of the last, since others may share its time.
-        conversation.sealed_until = messages[-1].at - timedelta(microseconds=1)
+        change.conversation.seal_before(messages[-1])
 
     return finish
+
+
+def _is_unsettled(conversation: Conversation) -> bool:
+    """What waits may yet be described or reworded, or be older than the rest. A later turn indexes them all."""
+    return bool(conversation.absorbing) or any(job.kind in ("message", "reread") for job in conversation.inbox)

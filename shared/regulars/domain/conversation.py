@@ -170,10 +170,14 @@ class Conversation(BaseModel):
         since = self.sealed_until or BEGINNING
         return (message for message in messages if message.at > since and message.trigger != "import")
 
+    def seal_before(self, message: Message) -> None:
+        """Just short of it, since others may share its time."""
+        self.sealed_until = message.at - timedelta(microseconds=1)
+
     def index_from(self, message: Message) -> None:
         """Have this indexed, even if it was delivered so late that later ones already are."""
-        if self.sealed_until:  # Just short of it, since others may share its time.
-            self.sealed_until = min(self.sealed_until, message.at - timedelta(microseconds=1))
+        if self.sealed_until and message.at <= self.sealed_until:
+            self.seal_before(message)
 
     def count_message(self, now: datetime) -> int:
         minute = int(now.timestamp() // 60)

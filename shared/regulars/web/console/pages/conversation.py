@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import get_args
 
 from regulars.app import attending, held, takeover
+from regulars.app.profile import all_facts
 from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.facts import bans, with_facts
-from regulars.domain.learning import with_profile
 from regulars.domain.messages import MAX_TEXT, Message, turn_parts
 from regulars.web.console.visit import Visit, redirect, route, url
 from regulars.web.http import Response
@@ -42,8 +42,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
         key, [*(h.reply_id for h in conversation.held.values()), *(n.id for n in conversation.needs)]
     )
     turns = people.turns(key, [turn_parts(m.turn_id)[1] for m in (*latest, *awaited.values()) if m.turn_id])
-    known = people.known(key)
-    facts = [*known.facts, *people.retired_facts(key)]
+    facts = all_facts(visit.app, key)
     theirs = next((m for m in latest if m.has_reply_address), None)
     channel = theirs.channel if theirs else ""
     consents = store.consents.of([contact(channel, theirs.address)] if theirs else [])
@@ -62,7 +61,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
             if draft.reply_id in awaited
         ],
         flagged={flag.id for flag in store.flags.of(key)},
-        allergies=bans(with_profile(known.facts, known.profiles)),
+        allergies=bans(facts),
         channel=channel,
         has_stopped=any(consent.stopped for consent in consents.values()),
         window_closes=heard + WINDOW if heard and channel in WINDOWED else None,
