@@ -1,7 +1,7 @@
 import pytest
 
 from regulars.domain.answers import asks_for_human, read_answer
-from regulars.domain.consent import read_change
+from regulars.domain.opt_outs import read_change
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,10 @@
 """What is kept about one person, for them or the owner to see and the owner to correct."""
 
 import secrets
-from typing import Any
 
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.app.app import App
 from regulars.domain.allergens import bans_for
-from regulars.domain.consent import contacts_of
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import ONE_AT_A_TIME, Fact, Kind, active, with_facts
 from regulars.domain.learning import MAX_VALUE, with_profile
@@ -74,27 +72,6 @@ def state_fact(app: App, stored: Stored, kind: Kind, value: str, *, subject: str
                 _make_active(app, change, fact.but(id=secrets.token_hex(12)))
 
     app.store.conversations.change(stored, state)
-
-
-def export_person(app: App, stored: Stored) -> dict[str, Any]:
-    people, key, conversation = app.store.people, stored.key, stored.conversation
-    known, facts = people.known(key), all_facts(app, key)
-    consents = app.store.consents.of(contacts_of(conversation.ids, known.profiles))
-    return {
-        "format": 1,
-        "id": conversation.id,
-        "conversation": conversation,
-        "profiles": known.profiles,
-        "consent": {name: consent for name, consent in consents.items() if consent.model_fields_set},
-        "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in facts],
-        "records": people.records(key),
-        "interactions": people.all_messages(key),
-        "turns": with_facts(people.all_turns(key), facts),
-        "greetings": people.greetings(key),
-        "flags": app.store.flags.of(key),
-        "raw_events": people.events(key),
-        "threads": {thread: app.agent.state_at(checkpoint) for thread, checkpoint in conversation.checkpoints.items()},
-    }
 
 
 def _fact(app: App, change: Change, fact_id: str) -> Fact:

@@ -13,6 +13,7 @@ from regulars.domain.base import digest
 from regulars.domain.conversation import MAX_WAITING, Job, Need
 from regulars.domain.errors import TooMuch
 from regulars.domain.messages import API, Message, turn_id
+from regulars.domain.opt_outs import read_change
 
 FLOOD = "too many messages at once"
 
@@ -97,7 +98,7 @@ def add_job(app: App, change: Change, message: Message) -> None:
 
 def _register_consent(app: App, stored: Stored, message: Message, told: consent.Change | None) -> Message:
     """A STOP holds from the moment it arrives, before anything that is queued can leave."""
-    change = told or consent.read_change(message.text, message.channel)
+    change = told or read_change(message.text, message.channel)
     is_sms_yes = message.channel == "sms" and message.text.strip().lower() == "yes"
     if not (change or is_sms_yes) or app.store.people.message(stored.key, message.id):
         return message

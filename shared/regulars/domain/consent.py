@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from regulars.domain.base import Value
 from regulars.domain.customers import Customer
-from regulars.domain.words import words
 
 if TYPE_CHECKING:
     from regulars.domain.business import QuietHours
@@ -15,17 +14,6 @@ WINDOW = timedelta(hours=24)
 STOPPED, UNSUBSCRIBED = "they said STOP", "they unsubscribed"
 WINDOWED = ("messenger", "instagram", "whatsapp")
 Change = Literal["stop", "start", "no_marketing", "bounced", "complained"]
-
-_STOP = {
-    *("stop", "stopall", "stop all", "unsubscribe", "unsubscribe me", "optout", "opt out", "opt me out", "stop it"),
-    *("stop messaging me", "stop texting me", "stop writing to me", "stop contacting me", "stop emailing me"),
-    *("stop sending me messages", "do not contact me", "don t contact me", "do not message me", "don t message me"),
-    *("do not text me", "don t text me", "no more messages", "remove me", "remove me from your list"),
-    *("i want to unsubscribe", "arret", "desabonner", "baja", "stopp", "abmelden", "退 订"),
-}
-_NO_MARKETING = {"stop offers", "stop promotions", "stop marketing", "no more offers", "stop sending me offers"}
-_STOP_BY_SMS = {"cancel", "end", "quit", "revoke"}  # Carriers and Twilio treat these as STOP, whatever we do.
-_POLITE = {"please", "pls", "thanks", "now", "again", "anymore"}
 
 
 class Consent(Value):
@@ -56,18 +44,6 @@ class Consent(Value):
         if self.dead:
             return "their address bounces"
         return UNSUBSCRIBED if marketing and self.no_marketing else ""
-
-
-def read_change(text: str, channel: str) -> Change | None:
-    """A whole message that opts out or back in. "Can I stop by?" is neither."""
-    if len(text) > 100:
-        return None
-    said = " ".join(word for word in words(text) if word not in _POLITE)
-    if said in _STOP or (channel == "sms" and said in _STOP_BY_SMS):
-        return "stop"
-    if said in _NO_MARKETING:
-        return "no_marketing"
-    return "start" if said in ("start", "unstop") else None
 
 
 def contact(channel: str, address: str) -> str:

@@ -87,10 +87,24 @@ class Held(Value):
     jobs: tuple[Job, ...]
 
 
+NeedKind = Literal[
+    "held",
+    "hand_off",
+    "question",
+    "call",
+    "unanswered",
+    "failed_send",
+    "unknown_send",
+    "failed_turn",
+    "erase",
+    "export",
+]
+
+
 class Need(Value):
     """Something that waits for the owner."""
 
-    kind: Literal["held", "hand_off", "question", "call", "unanswered", "failed_send", "unknown_send", "failed_turn"]
+    kind: NeedKind
     id: str
     """A message's for a send, otherwise a turn's."""
     at: datetime
@@ -120,6 +134,8 @@ class Conversation(BaseModel):
     same_as: str = ""
     """Set when this id is only an alias: the key of the customer that it stands for."""
     aliases: list[str] = Field(default_factory=list)
+    shares_address_with: list[str] = Field(default_factory=list)
+    """Ids of other customers with the same phone number or email address. Their allergies bind here too."""
     absorbing: list[str] = Field(default_factory=list)
     """Keys of linked records whose rows are still to be moved here."""
     erasing: bool = False

@@ -163,7 +163,7 @@ def get_recall(call: Call, user_id: str) -> Response:
 @_route("GET", "/users/{id}/export", dict[str, Any])
 def get_export(call: Call, user_id: str) -> Response:
     """Everything kept about one person."""
-    from regulars.app.profile import export_person
+    from regulars.app.export import export_person
 
     return json_response(export_person(call.app, call.app.store.conversations.get(user_id)))
 

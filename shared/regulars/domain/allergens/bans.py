@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from itertools import groupby
 
-from regulars.domain.allergens.lexicon import HAN, data, mentions, spellings, tokens, word_set
+from regulars.domain.allergens.lexicon import HAN, allergen_names, is_listed, mentions, spellings, tokens
+from regulars.domain.allergens.phrasebook import phrases, word_set
 
 _LONGEST = 2000
 _NOTHING = re.compile(
@@ -20,7 +21,7 @@ _HAN_GAP = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
 @lru_cache(maxsize=1024)
 def bans_for(thing: str) -> tuple[str, ...]:
     """Canonical, readable bans: "nuts" gives tree nuts and peanuts, and an unlisted thing gives its own name."""
-    if thing in data("allergens"):
+    if is_listed(thing):
         return (thing,)
     if _NOTHING.fullmatch(thing[:_LONGEST].casefold()):
         return ()
@@ -53,12 +54,12 @@ def listed_bans(words: Sequence[str]) -> list[str]:
 
 @cache
 def everyday_things() -> frozenset[tuple[str, ...]]:
-    return frozenset(spellings(data("phrases")["things"]))
+    return frozenset(spellings(phrases()["things"]))
 
 
 @cache
 def _spelled_right() -> list[str]:
-    entries = [entry["names"] for entry in data("allergens").values()] + [data("phrases")["often_misspelled"]]
+    entries = [*allergen_names(), phrases()["often_misspelled"]]
     return sorted({phrase[0] for names in entries for phrase in spellings(names) if len(phrase) == 1})
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from regulars.domain.allergens.lexicon import data, tokens, word_set
+from regulars.domain.allergens.lexicon import tokens
 from regulars.domain.allergens.lists import person
+from regulars.domain.allergens.phrasebook import phrases, word_set
 
 _SENTENCE = re.compile(r"(?:[^.!?。！？\n]|\.(?=\w)|(?<=[:,])\s*\n|\n(?=\s{0,8}[-*•]))+[.!?。！？]*")
 _CLAUSE = re.compile(
@@ -52,7 +53,7 @@ class Clause:
 
 @cache
 def _rewrites() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), plain) for pattern, plain in data("phrases")["rewrites"]]
+    return [(re.compile(pattern), plain) for pattern, plain in phrases()["rewrites"]]
 
 
 def clauses(text: str) -> Iterator[Clause]:

@@ -37,10 +37,14 @@ def data(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-@cache
-def word_set(name: str) -> frozenset[str]:
-    """One of the lists of single words in phrases.toml."""
-    return frozenset(fold(data("phrases")["words"][name]).split())
+def is_listed(ban: str) -> bool:
+    """Whether the word list has it. Any other ban is sought by its own name alone."""
+    return ban in data("allergens")
+
+
+def allergen_names() -> list[str]:
+    """What people call the listed allergens, as lists for `spellings`."""
+    return [entry["names"] for entry in data("allergens").values()]
 
 
 def regulated() -> list[str]:

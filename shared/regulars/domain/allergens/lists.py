@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from regulars.domain.allergens.bans import bans_for, everyday_things, is_separator, listed_bans, misspelled_bans
-from regulars.domain.allergens.lexicon import data, tokens, word_set
+from regulars.domain.allergens.lexicon import tokens
+from regulars.domain.allergens.phrasebook import phrases, word_set
 
 _REACH = 80
 _IS_FINE = re.compile(r"(?:is|are) (?:\w+ )?(?:fine|ok|okay|good|great|no problem|safe|my fav)")
@@ -14,7 +15,7 @@ _MAY_FOLLOW = frozenset(["too", "so", "as", "but", "unfortunately", "sadly", "th
 
 @cache
 def _people() -> dict[str, str]:
-    return {word: label for label, words in data("phrases")["people"].items() for word in words.split()}
+    return {word: label for label, words in phrases()["people"].items() for word in words.split()}
 
 
 def person(word: str) -> str:

@@ -8,7 +8,7 @@ from regulars.adapters.store.conversations import AlreadyDone, Erasing
 from regulars.app.app import App
 from regulars.domain.errors import BadSignature, Conflict, NotFound, TooMuch
 from regulars.web.console import access
-from regulars.web.console.pages import business, conversation, customer, failures, flags, inbox, overview  # noqa: F401
+from regulars.web.console.pages import business, conversation, customer, failures, flags, inbox, link, overview  # noqa: F401
 from regulars.web.console.visit import PAGES, ROOT, STATIC, Visit, redirect, render, url
 from regulars.web.http import (
     Call,

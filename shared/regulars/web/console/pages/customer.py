@@ -1,12 +1,12 @@
-"""What is kept about one customer, and the ways to correct, link, export and erase it."""
+"""What is kept about one customer, and the ways to correct, export and erase it."""
 
 from contextlib import suppress
 from typing import get_args
 
-from regulars.app import identity, profile
+from regulars.app import profile
 from regulars.app.erase import erase
+from regulars.app.export import export_person
 from regulars.app.permissions import Wish, permissions, record_wish
-from regulars.app.searching import search
 from regulars.domain import records
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import Kind
@@ -70,25 +70,10 @@ def events_page(visit: Visit, key: str) -> Response:
     )
 
 
-@route("GET", "/customers/{key}/link")
-def link_page(visit: Visit, key: str) -> Response:
-    stored = visit.customer(key)
-    words = visit.query.get("q", stored.conversation.name).strip()
-    found = search(visit.app, words, visit.business.country) if words else []
-    others = [other for other in found if other.key != stored.key]
-    return visit.page("link", key=stored.key, conversation=stored.conversation, words=words, found=others)
-
-
-@route("POST", "/customers/{key}/link")
-def link(visit: Visit, key: str) -> Response:
-    linked = identity.link(visit.app, visit.customer(key), visit.customer(visit.field("other")).conversation.id)
-    return redirect(url(f"/customers/{linked.key}", done="linked"))
-
-
 @route("GET", "/customers/{key}/export")
 def export(visit: Visit, key: str) -> Response:
     stored = visit.customer(key)
-    return download(f"customer-{stored.key}", profile.export_person(visit.app, stored))
+    return download(f"customer-{stored.key}", export_person(visit.app, stored))
 
 
 @route("POST", "/customers/{key}/erase")

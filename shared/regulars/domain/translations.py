@@ -1,9 +1,8 @@
 """The built-in texts in other languages. A text that a business has reworded is said as they wrote it."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
+from regulars.domain.languages import by_language
 from regulars.domain.texts import Texts
 
 LANGUAGES = ("en", "fr", "es", "de", "zh")
@@ -17,5 +16,5 @@ def translated(english: str, language: str) -> str:
 def _phrases(language: str) -> dict[str, str]:
     if language not in LANGUAGES[1:]:
         return {}
-    data = tomllib.loads((files(__package__) / f"{language}.toml").read_text(encoding="utf-8"))
+    data = by_language("texts")[language]
     return {Texts.model_fields[name].default: text for name, text in data["texts"].items()} | dict(data["words"])
