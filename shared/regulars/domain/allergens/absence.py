@@ -3,25 +3,29 @@
 import re
 from collections.abc import Sequence
 
+from regulars.domain.allergens.labels import any_of, word_set
 from regulars.domain.allergens.lexicon import Mention
 
-_OPENS_LIST = (
-    r"free (?:from|of)|(?:contains?|has|have) no|(?:not|doesnt|dont|never) (?:contain|include|use|have)|made without"
-    r"|ne contient (?:pas|aucune?)|no (?:contiene|lleva|tiene)|libres? de|frei von|不 含 有?"
-)
-_ARTICLE = r"(?: ?\b(?:any|added|the|de|d|du))?"
-_BEFORE_LIST = re.compile(rf"\b(?:{_OPENS_LIST})(?: :)?{_ARTICLE}$")
-_BEFORE = re.compile(rf"\b(?:no|non|without|zero|sans|sin|ohne|keine?n?|pas d[e]?|无|無|没 有|不 加){_ARTICLE}$")
-_AFTER = re.compile(r"(?:free|frei(?:e[mnrs]?)?|less)\b(?! (?:range|run|from|of|shipping|delivery)\b)")
-_SUFFIX = re.compile(r"(?:free|frei(?:e[mnrs]?)?)$")
-_ALTERNATIVES = frozenset(["or", "nor", "ni", "ou", "o", "oder", "noch", "或"])
-_JOINERS = _ALTERNATIVES | {",", "/", "&", "and", "et", "y", "und", "和"}
+_ARTICLE = rf"(?: {any_of('articles')})?"
+_BEFORE_LIST = re.compile(rf"\b{any_of('free_from')}(?: :)?{_ARTICLE}$")
+_BEFORE = re.compile(rf"\b{any_of('without')}{_ARTICLE}$")
+_AFTER = re.compile(rf"{any_of('free_after')}\b")
+_SUFFIX = re.compile(rf"{any_of('free_ending')}$")
+_NO_DENIAL = re.compile(rf"{any_of('no_denial')}\b")
+_ALTERNATIVES = word_set("or")
+_ANDS = word_set("and") | {"&", "/"}
+_JOINERS = _ALTERNATIVES | _ANDS | {","}
 _ITEM_ENDS = _JOINERS | {"", ".", ";", "!", ")", "\n"}
-_CLAIM_STARTS = frozenset(["", ".", "!", "(", "\n", "is", "are", "its", "completely", "totally", "both", "naturally"])
+_CLAIM_STARTS = word_set("claim_starts") | {"", ".", "!", "(", "\n"}
 
 
 def _at(text: Sequence[str], place: int) -> str:
     return text[place] if 0 <= place < len(text) else ""
+
+
+def _only_sounds_so(text: Sequence[str], place: int) -> bool:
+    """As "free range" does, or the Portuguese "no leite", which means "in the milk"."""
+    return bool(_NO_DENIAL.match(" ".join(text[place : place + 3])))
 
 
 def _joined(text: Sequence[str], left: Mention, right: Mention, joiners: frozenset[str]) -> bool:
@@ -38,13 +42,13 @@ def said_absent(text: Sequence[str], found: Sequence[Mention]) -> set[int]:
         previous = spans[index - 1]
         if _BEFORE_LIST.search(before):
             joiners = _JOINERS
-        elif _BEFORE.search(before):
+        elif _BEFORE.search(before) and not _only_sounds_so(text, mention.start - 1):
             joiners = _ALTERNATIVES
         elif not joiners or not _continues(text, previous, mention, joiners):
             joiners = frozenset()
         if joiners or _SUFFIX.search(text[mention.end - 1]):
             absent.add(mention.start)
-        elif _AFTER.match(" ".join(text[mention.end : mention.end + 2])):
+        elif _AFTER.match(" ".join(text[mention.end : mention.end + 2])) and not _only_sounds_so(text, mention.end):
             absent.update(_sharing_free(text, spans, index))
     return absent
 
@@ -62,7 +66,7 @@ def _sharing_free(text: Sequence[str], spans: Sequence[Mention], last: int) -> l
     while first and last - first < 14 and _joined(text, spans[first - 1], spans[first], _JOINERS):
         first -= 1
     shared = (
-        _at(text, spans[last].start - 1) in ("and", "&", "/")
+        _at(text, spans[last].start - 1) in _ANDS
         and _at(text, spans[first].start - 1) in _CLAIM_STARTS
         and _at(text, spans[last].end + 1) in _ITEM_ENDS
     )

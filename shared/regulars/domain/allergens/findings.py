@@ -1,33 +1,27 @@
 """What a product's own fields say about one ban."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from regulars.domain.allergens.absence import said_absent
 from regulars.domain.allergens.bans import bans_for
-from regulars.domain.allergens.lexicon import HAN, Mention, data, mentions, mentions_of, tokens
+from regulars.domain.allergens.labels import any_of
+from regulars.domain.allergens.lexicon import mentions, tokens
 from regulars.domain.allergens.lists import familiar_things
+from regulars.domain.allergens.sightings import Sighting, fields, sightings
 from regulars.domain.products import Product
 
 Verdict = Literal["contains", "may_contain", "unknown", "clear"]
 WORST_FIRST: tuple[Verdict, ...] = ("contains", "may_contain", "unknown", "clear")
 
-_TRACES = re.compile(
-    r"\b(?:(?:may|might|can|could) (?:also )?contain|traces?|facility|factory|equipment|premises|handles?|cross contact"
-    r"|peut contenir|atelier|puede contener|trazas?|spuren|可 能 含|微 量)\b"
+_PLACEHOLDER = re.compile(rf"(?:{any_of('placeholders')}|{any_of('placeholder_starts')}\b.*)?", re.DOTALL)
+_NONE = re.compile(any_of("none"))
+_BARE_CLAIM = re.compile(
+    rf"(?:{any_of('without')}|{any_of('free_from')}) \w+(?: \w+)?|\w+(?: \w+)? ?{any_of('free_ending')}"
 )
-_NO_PROMISE = re.compile(r"\b(?:not|isnt|arent|never|pas|nicht|no es)(?: \w+){0,2}$|\bguarantee|\bgaranti")
-_PLACEHOLDER = re.compile(
-    r"(?:n / a|n a|na|null|nan|tb[acd]|todo|unknown|yes|true|false|other|various|varies|pending|inconnu|desconocido"
-    r"|unbekannt|未 知|not (?:known|available|specified|listed|provided|sure|applicable)|coming soon"
-    r"|to be \w+|(?:our |a )?secret.*|(?:available )?(?:on|upon) request|(?:please )?[ei]nquire.*"
-    r"|(?:please )?(?:see|ask|contact|check|refer|gid)\b.*)?"
-)
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-_HAN_GAP = re.compile(rf"(?<=[{HAN}]) ")
+_VEGAN = re.compile(rf"\b{any_of('diets.vegan')}$")
+_FREE = re.compile(rf"\b\w+ ?{any_of('free_ending')}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +41,30 @@ def check(product: Product, ban: str) -> Finding:
 
 def _check(product: Product, ban: str) -> Finding:
     possible = None
-    for where, text in _fields(product):
-        finding = _read(where, text, ban) if text else None
-        if finding and finding.verdict == "contains":
-            return finding
-        possible = possible or finding
-    if not possible and _is_cut_short(product.ingredients):
-        possible = _read("name", product.name, ban, dishes=True)
+    for where, text in fields(product):
+        for seen in sightings("allergens", where, text, ban):
+            if seen.how == "stated":
+                return Finding("contains", where, seen.word)
+            if not possible and _is_possible(seen, product):
+                possible = Finding("may_contain", where, seen.word)
     return possible or Finding("clear" if _is_known(product, ban) else "unknown")
+
+
+def _is_possible(seen: Sighting, product: Product) -> bool:
+    """A dish counts in a list, and in the name of a product whose ingredients are cut short."""
+    if seen.how != "usual":
+        return True
+    counts = seen.is_in_list or (seen.where == "name" and _is_cut_short(product.ingredients))
+    return counts and seen.ban not in _freed_by(seen.before)
+
+
+def _freed_by(before: str) -> tuple[str, ...]:
+    """What "vegan" or "gluten-free" takes out of the dish that follows."""
+    if _VEGAN.search(before):
+        return ("milk", "eggs", "fish")
+    claim = _FREE.search(before)
+    freed = tuple(mention.ban for mention in mentions(tokens(claim[0]))) if claim else ()
+    return (*freed, "wheat") if "gluten" in freed else freed
 
 
 def _is_cut_short(ingredients: str) -> bool:
@@ -64,80 +74,41 @@ def _is_cut_short(ingredients: str) -> bool:
     return ending.endswith(("...", "…")) or (len(ending) > 200 and in_brackets)
 
 
-def _fields(product: Product) -> Iterator[tuple[str, str]]:
-    yield "allergens", "\n".join(product.allergens)
-    yield "ingredients", product.ingredients
-    yield "name", product.name
-    yield "tags", _CAMEL_CASE.sub(" ", "\n".join(product.tags))
-    yield "description", product.description
-    yield "may_contain", "\n".join(product.may_contain)
-    yield "variants", "\n".join(variant.name for variant in product.variants)
+def has_whole_ingredients(product: Product) -> bool:
+    """Whether its ingredients are a whole list that code can read, so that what is not in them is not in it."""
+    text = product.ingredients
+    return _is_whole(text) and not _denied_alone(text)
+
+
+def _is_whole(ingredients: str) -> bool:
+    return not _is_placeholder(ingredients) and not _is_cut_short(ingredients)
 
 
 def _is_known(product: Product, ban: str) -> bool:
-    ingredients = "" if _is_cut_short(product.ingredients) else product.ingredients
-    declared = product.allergens if all(map(_is_readable, product.allergens)) else ()
-    return any(_tells(text, ban) for text in (*declared, ingredients) if text)
+    texts = [product.ingredients] if _is_whole(product.ingredients) else []
+    if all(map(_is_readable, product.allergens)):
+        texts += [text for text in product.allergens if not _is_placeholder(text)]
+    return any(not (denied := _denied_alone(text)) or ban in denied for text in texts)
 
 
 @lru_cache(maxsize=1024)
 def _is_readable(allergen: str) -> bool:
     """A code such as "N", or "all major allergens", could stand for anything."""
     words = tokens(allergen)
-    return (
-        bool(mentions(words) or familiar_things(allergen)) or words == ["none"] or [len(w) > 4 for w in words] == [True]
-    )
+    return bool(mentions(words) or familiar_things(allergen) or _NONE.fullmatch(" ".join(words)))
 
 
 @lru_cache(maxsize=1024)
-def _tells(text: str, ban: str) -> bool:
-    """A placeholder tells nothing, and a bare "nut-free" tells nothing about eggs."""
-    start = tokens(text[:80])
-    if _PLACEHOLDER.fullmatch(" ".join(start).strip(" .?!/\n")):
-        return False
-    claim = re.fullmatch(r"(?:no|free from|without) (\w+(?: \w+)?)|(\w+(?: \w+)?) free", " ".join(start))
-    denied = {mention.ban for mention in mentions(start)} if claim else set()
-    return not denied or ban in denied
+def _opening(text: str) -> str:
+    return " ".join(tokens(text[:80])).strip(" .?!/\n")
 
 
-@lru_cache(maxsize=16)
-def _scanned(text: str) -> tuple[list[str], list[Mention]]:
-    """Kept while the same product is checked for its next ban."""
-    words = tokens(text)
-    return words, mentions(words)
+def _is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(_opening(text)))
 
 
 @lru_cache(maxsize=1024)
-def _read(where: str, text: str, ban: str, *, dishes: bool = False) -> Finding | None:
-    words, listed = _scanned(text)
-    own = [mention for mention in listed if mention.ban == ban] if ban in data("allergens") else mentions_of(ban, words)
-    if not own:
-        return None
-    absent = said_absent(words, sorted({*listed, *own}, key=lambda mention: (mention.start, -mention.end)))
-    possible = None
-    for mention in own:
-        if mention.tier == "usually" and not dishes and where not in ("ingredients", "allergens", "may_contain"):
-            continue
-        verdict = _verdict(where, words, mention, absent=mention.start in absent)
-        if verdict:
-            finding = Finding(verdict, where, _HAN_GAP.sub("", " ".join(words[mention.start : mention.end])))
-            if verdict == "contains":
-                return finding
-            possible = possible or finding
-    return possible
-
-
-def _verdict(where: str, words: Sequence[str], mention: Mention, *, absent: bool) -> Verdict | None:
-    before = re.split(r"[.!\n]", " ".join(words[max(0, mention.start - 40) : mention.start]))[-1]
-    if absent:
-        return "may_contain" if _NO_PROMISE.search(before) and not re.search("contain|contient", before) else None
-    if mention.tier == "usually":
-        spelled_out = "".join(words[mention.end : mention.end + 1]) in ("(", "[") and where == "ingredients"
-        freed = re.search(r"\b(?:(?:gluten|wheat|dairy|egg|nut|soy) free|vegan)$", before)
-        return "may_contain" if not spelled_out and not (freed and _frees(freed[0], mention.ban)) else None
-    return "may_contain" if where in ("may_contain", "variants") or _TRACES.search(before) else "contains"
-
-
-def _frees(claim: str, ban: str) -> bool:
-    freed = ("milk", "eggs", "fish") if claim == "vegan" else bans_for(claim)
-    return ban in freed or (ban == "wheat" and "gluten" in freed)
+def _denied_alone(text: str) -> frozenset[str]:
+    """The bans of a text that is only a claim: a bare "nut-free" tells nothing about eggs."""
+    opening = _opening(text)
+    return frozenset(mention.ban for mention in mentions(opening.split()) if _BARE_CLAIM.fullmatch(opening))

@@ -1,0 +1,111 @@
+"""What a product's own fields say about one diet."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from regulars.domain.allergens.findings import Finding, check, has_whole_ingredients
+from regulars.domain.allergens.labels import any_of
+from regulars.domain.allergens.lexicon import is_listed
+from regulars.domain.allergens.sightings import Sighting, fields, sightings
+from regulars.domain.diets import Diet
+from regulars.domain.diets.labelled import denial, is_labelled, labels_for
+from regulars.domain.products import Product
+
+__all__ = ["check_diet", "is_labelled"]
+
+
+class _Rule(NamedTuple):
+    """Tables of foods.toml and allergens.toml."""
+
+    never: tuple[str, ...]
+    often: tuple[str, ...] = ()
+    """Forbidden or not by how it was made, which only the business knows."""
+    minds_traces: bool = True
+
+
+_SEAFOOD = ("fish", "crustaceans", "molluscs")
+_RULES: dict[Diet, _Rule] = {
+    "vegan": _Rule(
+        ("meat", *_SEAFOOD, "gelatine", "milk", "eggs", "animal products", "insects", "wool"),
+        ("rennet",),
+        minds_traces=False,
+    ),
+    "vegetarian": _Rule(("meat", *_SEAFOOD, "gelatine"), ("insects", "rennet"), minds_traces=False),
+    "pescatarian": _Rule(("meat",), ("gelatine of meat", "insects", "rennet"), minds_traces=False),
+    "halal": _Rule(("pork", "alcohol"), ("meat", "gelatine of meat", "insects", "rennet")),
+    "kosher": _Rule(("pork", "crustaceans", "molluscs", "not kosher"), ("meat", "gelatine", "insects", "rennet")),
+    "no pork": _Rule(("pork",)),
+    "no beef": _Rule(("beef",)),
+    "no alcohol": _Rule(("alcohol",)),
+}
+_AS_AN_ALLERGY: dict[Diet, str] = {"gluten-free": "gluten", "dairy-free": "milk"}
+_IMITATION_BEFORE = re.compile(rf"\b{any_of('imitation_before')}$")
+_IMITATION_AFTER = re.compile(rf"{any_of('imitation_after')}\b")
+_DENIED = re.compile(rf"\b{any_of('not')} $")
+_NOT_FROM_MEAT = ("milk", "eggs", "animal products", "wool", "alcohol")
+
+
+def check_diet(product: Product, diet: Diet) -> Finding:
+    """The worst that any field shows. What is found in the product counts for more than what it is called."""
+    finding = check(product, _AS_AN_ALLERGY[diet]) if diet in _AS_AN_ALLERGY else _by_rule(product, diet)
+    if finding.verdict in ("contains", "may_contain"):
+        return finding
+    if where := denial(product, diet):
+        return Finding("may_contain", where, f"not {diet}")
+    return Finding("clear") if finding.verdict == "clear" or is_labelled(product, diet) else finding
+
+
+def _by_rule(product: Product, diet: Diet) -> Finding:
+    rule = _RULES[diet]
+    possible = None
+    for seen in _forbidden(product, diet):
+        is_certain = seen.ban in rule.never and seen.how in ("stated", "variant")
+        if is_certain and seen.how == "stated":
+            return Finding("contains", seen.where, seen.word)
+        if not possible and (is_certain or _is_in_doubt(seen, product, diet)):
+            possible = Finding("may_contain", seen.where, seen.word)
+    return possible or Finding("clear" if has_whole_ingredients(product) else "unknown")
+
+
+def _forbidden(product: Product, diet: Diet) -> Iterator[Sighting]:
+    rule = _RULES[diet]
+    for where, text in fields(product):
+        for thing in (*rule.never, *rule.often):
+            found = sightings("allergens" if is_listed(thing) else "foods", where, text, thing)
+            yield from (seen for seen in found if not _is_imitation(seen))
+
+
+def _is_imitation(seen: Sighting) -> bool:
+    """Such as "plant-based chicken". Vegetarian cheese is still made of milk, and vegan wine is still wine."""
+    if seen.ban == "alcohol":
+        return _is_called(seen, "no alcohol")
+    if _IMITATION_BEFORE.search(seen.before) or _IMITATION_AFTER.match(seen.after):
+        return True
+    return _is_called(seen, "vegan") or (seen.ban not in _NOT_FROM_MEAT and _is_called(seen, "vegetarian"))
+
+
+@cache
+def _called(diet: Diet, between: int) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    label = any_of(f"diets.{diet}")
+    word = rf"(?!(?:{any_of('and')}|{any_of('or')}|{any_of('with')})\b)\w+"
+    before = re.compile(rf"\b{label}(?: {word}){{0,{between}}}$")
+    return before, re.compile(rf"(?:{word} ){{0,{between}}}(?:\( )?{label}(?:$| [^\w])")
+
+
+def _is_called(seen: Sighting, diet: Diet, *, between: int = 0) -> bool:
+    """Whether this one ingredient carries the diet's name, with at most so many words between them."""
+    before, after = _called(diet, between)
+    label = before.search(seen.before)
+    return not _DENIED.search(seen.before[: label.start()]) if label else bool(after.match(seen.after))
+
+
+def _is_in_doubt(seen: Sighting, product: Product, diet: Diet) -> bool:
+    rule = _RULES[diet]
+    is_warning = seen.how == "traces" or (seen.how == "premises" and is_listed(seen.ban))
+    if is_warning:
+        return rule.minds_traces and seen.ban in rule.never
+    if seen.how == "usual" and not seen.is_in_list and (is_listed(seen.ban) or has_whole_ingredients(product)):
+        return False
+    return not is_labelled(product, diet) and not any(_is_called(seen, one, between=2) for one in labels_for(diet))
