@@ -1,5 +1,6 @@
 """Everything particular to one business: the shape of its folder."""
 
+import re
 from collections.abc import Iterable
 from datetime import time
 from typing import Annotated, Literal, Self
@@ -17,6 +18,7 @@ ReviewMode = Literal["off", "countdown", "approve"]
 Action = Literal["recommend", "answer", "orders", "book", "records", "memory", "close", "call", "hand_off", "ignore"]
 NOT_IN_TRIAL = "not among the senders of the trial"
 INSTRUCTIONS = "instructions"  # The one skill that is not a kind of record.
+_TITLED_BY_CUSTOMER = re.compile(r"asked_[0-9a-f]{8}")  # Ends as the id of the turn that asked does.
 
 
 class Section(Value):
@@ -60,6 +62,10 @@ class Detail(Section):
     text: str = Field(min_length=1, max_length=4000)
     note: str = ""
     """Added to every reply that uses this detail."""
+    asked_by: str = Field("", pattern=r"^([0-9a-f]{24})?$")
+    """For a kept answer, a digest of the id of the customer who asked. Erasing them finds the detail by it."""
+    retitled: bool = False
+    """For a detail that was stored under a customer's message: the owner has since chosen its title."""
 
 
 class Example(Section):
@@ -200,6 +206,19 @@ class Business(Section):
             if name not in ROUTES and not route.description:
                 raise ValueError(f"routes.{name}: a new route needs a description")
         return self
+
+    def needs_title(self, code: str) -> bool:
+        """Whether this detail's title may be a customer's own message."""
+        return bool(_TITLED_BY_CUSTOMER.fullmatch(code)) and not self.details[code].retitled
+
+    def public_title(self, code: str) -> str:
+        """What a prompt or a reply may call this detail."""
+        detail = self.details[code]
+        if not self.needs_title(code):
+            return detail.title
+        from regulars.domain.titles import neutral_title  # The stemmer stays out of the webhook's cold start.
+
+        return neutral_title(detail.title, detail.text)
 
     def say(self, text: str, **blanks: object) -> str:
         """Fill in one of the `texts`."""

@@ -30,6 +30,8 @@ NEEDS = {
     "failed_send": "Not sent",
     "unknown_send": "May not have arrived",
     "failed_turn": "Failed",
+    "erase": "Wants their data erased",
+    "export": "Wants their data",
 }
 PAUSES = {
     "hand_off": "The assistant handed this conversation to you",
