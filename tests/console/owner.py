@@ -70,7 +70,7 @@ class Page:
 
 class Owner:
     def __init__(self, shop, *, address="127.0.0.1", **headers):
-        self._shop, self._address, self._headers = shop, address, {"host": "127.0.0.1:7070"} | headers
+        self._shop, self._address, self._headers = shop, address, headers
         self.cookie = ""
 
     def open(self, path="/console"):

@@ -67,9 +67,10 @@ def test_a_deployed_console_with_no_key_is_closed(world):
 @pytest.mark.parametrize("key", ["", KEY])
 def test_a_local_console_refuses_foreign_hosts_and_origins(world, key):
     shop = world(dash_key=key)
-    assert Owner(shop).sign_in().status == 200
+    own = {"host": "127.0.0.1:7070"}
+    assert Owner(shop, **own).sign_in().status == 200
     for headers in ({"host": "other.example"}, {"origin": "https://other.example"}, {"origin": "null"}):
-        assert (Owner(shop, **headers).open().status, Owner(shop, **headers).sign_in().status) == (403, 403)
+        assert (Owner(shop, **own | headers).open().status, Owner(shop, **own | headers).sign_in().status) == (403, 403)
 
 
 def test_a_tunnel_reaches_a_local_console_only_when_it_has_a_key(world):

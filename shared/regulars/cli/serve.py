@@ -14,6 +14,7 @@ from regulars.cli.terminal import STAND_IN, out, said
 from regulars.domain.errors import BadInput
 from regulars.ports import Parcel
 from regulars.settings import Settings
+from regulars.web import doors
 
 
 class _Printed:
@@ -60,6 +61,8 @@ def run_server(open_local: Callable[[str], Local], port: int, state: str) -> Non
         ready.set()
         out.print(f"{local.app.store.shop.business().name} is on {url}, with {state}")
         out.print(f"Console: {url}/console")
+        for line in doors.described(local.app.settings):
+            out.print(line)
         if local.app.settings.uses_stand_in:
             out.print(STAND_IN, style="yellow")
         while not stop.wait(0.5):

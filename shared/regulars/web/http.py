@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote
 
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import BaseModel, ValidationError
@@ -19,9 +19,9 @@ from pydantic_core import to_json
 from regulars.app.app import App
 from regulars.app.log import log_failure
 from regulars.domain import errors
+from regulars.web import doors
 
 MAX_JSON_BYTES = 64_000
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 Body = TypeVar("Body", bound=BaseModel)
 
 
@@ -112,25 +112,31 @@ class Call:
             raise errors.BadInput(f"{name}: give a whole number from 1 to {most}.")
         return int(text)
 
-    def refuse_other_sites(self) -> None:
-        """With no key, a local run trusts loopback. A web page must not borrow that trust through the browser."""
+    @property
+    def is_in_process(self) -> bool:
+        """Made by code in this process, such as a demo. A gateway gives a Host to all that comes over a socket."""
+        return not (self.app.settings.regulars_deployed or self.header("host") or doors.is_proxied(self.headers))
+
+    def refuse_strangers(self, key: str) -> None:
+        """With no key, a local run trusts loopback. Neither a web page nor a tunnel may borrow that trust."""
         host, origin = self.header("host"), self.header("origin")
-        try:
-            is_local = not host or urlsplit(f"//{host}").hostname in _LOOPBACK
-        except ValueError:
-            is_local = False
-        is_forwarded = any(self.header(name) for name in ("x-forwarded-host", "forwarded"))
-        if not is_local or is_forwarded or (origin and origin != f"http://{host}"):
-            raise errors.BadSignature("Without a key, a local run answers only its own address.")
+        is_own_page = not origin or origin == f"http://{host}"
+        if self.is_in_process and is_own_page:
+            return
+        if doors.is_public(self.app.settings):
+            raise errors.BadSignature(f"PUBLIC_URL lets others reach this run, so this is closed until {key} is set.")
+        if not (doors.is_loopback(f"//{host}") and is_own_page) or doors.is_proxied(self.headers):
+            raise errors.BadSignature(f"Without {key}, a local run answers only its own address, and no proxy.")
 
     def require_key(self) -> None:
         settings = self.app.settings
-        if not settings.regulars_api_key:
-            if settings.regulars_deployed:
-                raise Unauthorized("REGULARS_API_KEY is not set, so the JSON routes are closed.")
-            self.refuse_other_sites()
-        elif not same_secret(self.header("authorization").partition(" ")[2].strip(), settings.regulars_api_key):
-            raise Unauthorized("Send the header Authorization: Bearer <REGULARS_API_KEY>.")
+        if settings.regulars_api_key:
+            if not same_secret(self.header("authorization").partition(" ")[2].strip(), settings.regulars_api_key):
+                raise Unauthorized("Send the header Authorization: Bearer <REGULARS_API_KEY>.")
+        elif settings.regulars_deployed or (settings.dash_key and not self.is_in_process):
+            raise Unauthorized("REGULARS_API_KEY is not set, so the JSON routes are closed.")
+        else:
+            self.refuse_strangers("REGULARS_API_KEY")
 
 
 def same_secret(given: str, secret: str) -> bool:

@@ -1,4 +1,4 @@
-"""Counts tries at the console's key in the table, so that the limit holds across Lambda instances."""
+"""Tries at the console's key, and sessions that were signed out. In the table, they hold across Lambda instances."""
 
 from datetime import datetime, timedelta
 
@@ -13,6 +13,10 @@ _MINUTES = 5
 class _Tries(Value):
     count: int
     until: datetime
+
+
+class _SignedOut(Value):
+    at: datetime
 
 
 class SignIns:
@@ -34,6 +38,17 @@ class SignIns:
 
     def forget(self, network: str) -> None:
         self._table.delete_many([_key(network)])
+
+    def end(self, session: str, *, until: datetime) -> None:
+        """The row lasts until the session would have run out by itself."""
+        self._table.write([Put(_session_key(session), _SignedOut(at=self._table.now()), expires=until)])
+
+    def has_ended(self, session: str) -> bool:
+        return self._table.get(_session_key(session)) is not None
+
+
+def _session_key(session: str) -> Key:
+    return Key(f"SIGN_IN#{digest(session)}", "SIGNED_OUT")
 
 
 def _key(network: str) -> Key:

@@ -125,6 +125,8 @@ class _Request(BaseHTTPRequestHandler):
         if length is None:
             return
         event = http_event(self.command, self.path, self.headers.items(), self.rfile.read(length))
+        if not event["headers"].get("host"):  # Or it would pass for a call from inside this process.
+            event["headers"]["host"] = f"{_HOST}:{self.server.server_port}"
         try:
             response = self.server.function(event)
         except Exception:

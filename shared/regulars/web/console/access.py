@@ -2,12 +2,14 @@
 
 import hmac
 import secrets
-from datetime import timedelta
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 from regulars.adapters.store.sign_ins import SignIns
 from regulars.domain.errors import BadSignature
+from regulars.web import doors
 from regulars.web.http import Call, Unauthorized, same_secret
 
 SESSION = timedelta(days=14)
@@ -20,11 +22,10 @@ def check_address(call: Call) -> None:
     if settings.regulars_deployed and not settings.dash_key:
         raise BadSignature("This console is closed, because DASH_KEY is not set.")
     public = urlsplit(settings.public_url).netloc
-    if not (settings.regulars_deployed or (settings.dash_key and host == public)):
-        try:
-            call.refuse_other_sites()
-        except BadSignature:
-            raise BadSignature("A local console answers only its own address, or PUBLIC_URL with a DASH_KEY.") from None
+    if not settings.dash_key:
+        call.refuse_strangers("DASH_KEY")
+    elif not (settings.regulars_deployed or call.is_in_process or host == public or doors.is_loopback(f"//{host}")):
+        raise BadSignature("A local console answers only its own address, or PUBLIC_URL with a DASH_KEY.")
     if (origin := call.header("origin")) and origin.partition("://")[2] not in filter(None, (host, public)):
         raise BadSignature("That request came from another site, so nothing was done.")
 
@@ -33,13 +34,25 @@ def form_token(call: Call) -> str:
     """What this session's forms carry. Empty for someone who is not signed in."""
     if not call.app.settings.dash_key:
         return _signature(call, "form")
+    sign_ins = SignIns(call.app.store.table)
+    for session in _sessions(call):
+        if not sign_ins.has_ended(session):
+            return _signature(call, f"form {session}")
+    return ""
+
+
+def _sessions(call: Call) -> Iterator[str]:
+    """Those in the request's cookies that we signed, and that have not run out."""
     for cookie in call.event.get("cookies") or ():
         name, _, value = cookie.partition("=")
         session, _, signature = value.rpartition(".")
         is_ours = name == _COOKIE and same_secret(signature, _signature(call, f"session {session}"))
-        if is_ours and call.app.now().timestamp() < int(session.split(".")[1]):
-            return _signature(call, f"form {session}")
-    return ""
+        if is_ours and call.app.now() < _end_of(session):
+            yield session
+
+
+def _end_of(session: str) -> datetime:
+    return datetime.fromtimestamp(int(session.split(".")[1]), UTC)
 
 
 def sign_in(call: Call, key: str) -> str:
@@ -56,6 +69,8 @@ def sign_in(call: Call, key: str) -> str:
 
 
 def sign_out(call: Call) -> str:
+    for session in _sessions(call):
+        SignIns(call.app.store.table).end(session, until=_end_of(session))
     return _cookie(call, "", 0)
 
 
