@@ -5,7 +5,6 @@ from contextlib import suppress
 from regulars.adapters.store.conversations import AlreadyDone, Change, Stored
 from regulars.app import deliveries, takeover
 from regulars.app.app import App
-from regulars.app.details import keep_detail
 from regulars.app.held import countdown_id
 from regulars.domain.conversation import Decision, Need
 from regulars.domain.errors import BadInput, Conflict
@@ -27,10 +26,10 @@ def dismiss(app: App, stored: Stored, need: Need) -> None:
     app.store.conversations.change(stored, lambda change: change.conversation.settle(need.id, need.kind))
 
 
-def answer_question(app: App, stored: Stored, need: Need, text: str, *, keep_as: str | None) -> None:
-    """The assistant stays on. With `keep_as`, the answer becomes a business detail of that title."""
-    if keep_as is not None:
-        keep_detail(app, f"asked_{need.id[-8:]}", title=keep_as, text=text)
+def answer_question(app: App, stored: Stored, need: Need, text: str) -> None:
+    """The assistant stays on."""
+    if need.kind != "question":
+        raise BadInput("Only a question can be answered here.")
     with suppress(AlreadyDone):
         takeover.reply(app, stored, text, key=f"answer {need.id}", pauses=False)
     dismiss(app, stored, need)

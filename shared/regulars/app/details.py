@@ -35,7 +35,8 @@ def keep_detail(app: App, code: str, **fields: str) -> None:
 
     def changes(business: Business) -> Keys:
         before = business.details[code].model_dump() if code in business.details else {}
-        return {"details": {**business.details, code: before | fields}}
+        is_retitled = bool(before) and "title" in fields and business.needs_title(code)
+        return {"details": {**business.details, code: before | fields | ({"retitled": True} if is_retitled else {})}}
 
     change_business(app, changes)
 

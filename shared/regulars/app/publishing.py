@@ -17,7 +17,7 @@ from regulars.domain.business import Business
 from regulars.domain.errors import BadInput, Conflict, TooMuch
 from regulars.domain.products import Product
 from regulars.domain.shop import Published
-from regulars.domain.versions import Difference, differences, with_changes
+from regulars.domain.versions import Difference, differences, fingerprint, with_changes, with_details
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ def plan_push(app: App, folder: Path, *, asked: bool = False, overwrite: bool = 
     """Unless `asked`, it is a local run that follows its folder, and a rollback stands until the folder changes."""
     shop, wanted = app.store.shop.state(), read_business(folder)
     live = app.store.shop.published(shop.business) if shop.business else None
+    if live:
+        wanted = _without_erased(wanted, live, shop.erased_wordings)
     if live and not asked and not differences(_last_pushed(app, live), wanted):
         wanted = live.folder
     # What differs between the live business and the folder as last pushed was changed in the console.
@@ -78,6 +80,12 @@ def plan_push(app: App, folder: Path, *, asked: bool = False, overwrite: bool = 
         catalog_digest=file_digest,
         drops_catalog=replaces and not path,
     )
+
+
+def _without_erased(folder: Business, live: Published, erased: tuple[str, ...]) -> Business:
+    """A wording that was erased with a customer counts as whatever the erasure left in its place."""
+    codes = [code for code, detail in folder.details.items() if fingerprint(code, detail) in erased]
+    return with_details(folder, {code: live.folder.details.get(code) for code in codes})
 
 
 def _last_pushed(app: App, published: Published) -> Business:
@@ -118,10 +126,12 @@ def push(app: App, plan: Push) -> None:
 
 def roll_back(app: App, version: int) -> Published:
     """Publishes an earlier version again, so that a rollback can itself be rolled back."""
-    earlier = app.store.shop.published(version)
-    return app.store.shop.publish(
-        lambda live: earlier.but(version=live.version + 1 if live else 1, by="rollback", at=app.now())
-    )
+
+    def next_version(live: Published | None) -> Published:
+        earlier = app.store.shop.stored_version(version)
+        return earlier.but(version=live.version + 1 if live else 1, by="rollback", at=app.now())
+
+    return app.store.shop.publish(next_version)
 
 
 def edit_business(app: App, edit: Callable[[Business], Business]) -> Published:

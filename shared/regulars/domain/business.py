@@ -207,9 +207,17 @@ class Business(Section):
                 raise ValueError(f"routes.{name}: a new route needs a description")
         return self
 
+    def is_kept_answer(self, code: str) -> bool:
+        """Whether this detail can still be traced to a customer's question."""
+        return bool(self.details[code].asked_by or _TITLED_BY_CUSTOMER.fullmatch(code))
+
     def needs_title(self, code: str) -> bool:
         """Whether this detail's title may be a customer's own message."""
         return bool(_TITLED_BY_CUSTOMER.fullmatch(code)) and not self.details[code].retitled
+
+    @property
+    def untitled(self) -> list[str]:
+        return [code for code in self.details if self.needs_title(code)]
 
     def public_title(self, code: str) -> str:
         """What a prompt or a reply may call this detail."""

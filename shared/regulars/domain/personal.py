@@ -93,19 +93,24 @@ def personal_in(text: str, names: Iterable[str] = (), *, public: str = "") -> li
     for find in (*_by_pattern(text), *_phones(text), *_names(text, [*names, *names_in(text)])):
         if not any(find.start < other.end and other.start < find.end for other in finds):
             finds.append(find)
-    return sorted((find for find in finds if not _is_public(find, public)), key=lambda find: find.start)
+    return sorted(
+        (find for find in finds if find.kind == "name" or not is_among(find, public)), key=lambda find: find.start
+    )
 
 
-def without_personal(text: str, names: Iterable[str] = ()) -> str:
+def without_personal(text: str, names: Iterable[str] = (), *, also: Iterable[Find] = ()) -> str:
+    """`also` was found in another text, whose words showed what it is."""
     for find in reversed(personal_in(text, names)):
         text = text[: find.start] + _GAP + text[find.end :]
+    for find in also:
+        text = re.sub(rf"(?<!\w){re.escape(find.text.lstrip('#'))}(?!\w)", _GAP, text)
     return text
 
 
-def repeats(text: str, message: str) -> bool:
+def repeats(text: str, message: str, run: int = _QUOTED_RUN) -> bool:
     """Whether the text holds a customer's message, or a run of its words."""
     said = words(message)
-    length = min(len(said), _QUOTED_RUN)
+    length = min(len(said), run)
     if length < _SHORTEST_QUOTE:
         return False
     return not _runs(said, length).isdisjoint(_runs(words(text), length))
@@ -138,13 +143,12 @@ def _names(text: str, names: list[str]) -> Iterator[Find]:
             yield from (Find("name", part, match.start()) for match in re.finditer(re.escape(part), text))
 
 
-def _is_public(find: Find, public: str) -> bool:
-    if find.kind == "name":
-        return False
+def is_among(find: Find, text: str) -> bool:
+    """Whether the text holds it too. A phone number may be spelled another way there."""
     if find.kind != "phone number":
-        return holds_phrase(public, find.text)
+        return holds_phrase(text, find.text)
     number = _digits(find.text)
-    known = (_digits(other.text) for other in _phones(public))
+    known = (_digits(other.text) for other in _phones(text))
     return any(number.endswith(other) or other.endswith(number) for other in known)
 
 

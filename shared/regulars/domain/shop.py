@@ -30,6 +30,8 @@ class Shop(Value):
     """A digest of the folder's catalog and of the feed as last loaded. Unchanged, they overwrite nothing."""
     flags_changed: int = 0
     """Counts changes to flagged replies, so that a warm runner knows when to read its tone examples again."""
+    erased_wordings: tuple[str, ...] = ()
+    """Digests of details that were erased with a customer, and that the owner's folder may still hold."""
     paused: bool = False
     troubles: dict[str, Trouble] = Field(default_factory=dict)
     scan_started: datetime | None = None

@@ -5,7 +5,7 @@ A word of the customer's is used only if the owner used it too, or it is a known
 
 from collections.abc import Iterable
 
-from regulars.domain.personal import names_in, without_personal
+from regulars.domain.personal import names_in, repeats, without_personal
 from regulars.domain.words import holds_phrase, terms, words
 
 UNTITLED = "Good to know"
@@ -42,6 +42,8 @@ def neutral_title(question: str, answer: str, names: Iterable[str] = ()) -> str:
     is_about_price = any(holds_phrase(question, phrase) for phrase in _PRICE_QUESTIONS)
     if is_about_price and not {"price", "cost"} & set(chosen):
         title.append("price")
+    if repeats(" ".join(title), question):
+        title = title[: _ENOUGH_WORDS - 1]
     return ", ".join(title).capitalize()[:200] or UNTITLED
 
 

@@ -1,10 +1,12 @@
 """What differs between two versions of a business, key by key."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from regulars.domain.business import Business
+from regulars.domain.base import digest
+from regulars.domain.business import Business, Detail
 
 Path = tuple[str, ...]
 
@@ -55,3 +57,13 @@ def with_changes(business: Business, changes: list[Difference]) -> Business:
         else:
             nested[name] = value
     return Business.model_validate(nested)
+
+
+def with_details(business: Business, replacements: Mapping[str, Detail | None]) -> Business:
+    """Replaces those of these details that it has. None removes one."""
+    details = {code: replacements.get(code, detail) for code, detail in business.details.items()}
+    return business.but(details={code: detail for code, detail in details.items() if detail})
+
+
+def fingerprint(code: str, detail: Detail) -> str:
+    return digest(code, detail.model_dump_json(exclude_defaults=True))

@@ -1,12 +1,13 @@
 """The JSON routes, behind the bearer key. What only a rare route needs is imported there, to keep cold starts short."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel
 
+from regulars.adapters.store.conversations import Stored
 from regulars.app import held, takeover
 from regulars.app.catalog import change_product
 from regulars.app.erase import erase
@@ -163,16 +164,45 @@ def get_recall(call: Call, user_id: str) -> Response:
 @_route("GET", "/users/{id}/export", dict[str, Any])
 def get_export(call: Call, user_id: str) -> Response:
     """Everything kept about one person."""
+    from regulars.app.asked_details import details_from
     from regulars.app.export import export_person
 
-    return json_response(export_person(call.app, call.app.store.conversations.get(user_id)))
+    stored = call.app.store.conversations.get(user_id)
+    return json_response(export_person(call.app, stored) | {"details": details_from(call.app, stored)})
 
 
-@_route("DELETE", "/users/{id}", shapes.Erased)
+@_route("GET", "/users/{id}/details", shapes.Page[shapes.AskedDetailView], query=("cursor", "limit"))
+def get_details(call: Call, user_id: str) -> Response:
+    """The business details that came from this person's questions."""
+    from regulars.app.asked_details import details_from
+
+    details = details_from(call.app, call.app.store.conversations.get(user_id))
+    return _page(call, details, lambda detail: shapes.AskedDetailView(**asdict(detail)))
+
+
+@_route("DELETE", "/users/{id}", shapes.Erased, query=("remove_details",))
 def delete_user(call: Call, user_id: str) -> Response:
-    """Erase a person everywhere."""
-    erase(call.app, call.app.store.conversations.get(user_id))
-    return json_response(shapes.Erased())
+    """Erase a person everywhere. `remove_details` is personal (the default), all, none, or codes with commas."""
+    from regulars.app.asked_details import erase_details
+
+    stored = call.app.store.conversations.get(user_id)
+    outcome = erase_details(call.app, stored, _details_to_remove(call, stored))
+    erase(call.app, stored)
+    details = tuple(shapes.ErasedDetailView(**asdict(detail), removed=removed) for detail, removed in outcome)
+    return json_response(shapes.Erased(details=details))
+
+
+def _details_to_remove(call: Call, stored: Stored) -> dict[str, bool]:
+    from regulars.app.asked_details import details_from
+
+    wanted = call.query.get("remove_details", "personal")
+    if wanted == "personal":
+        return {}
+    theirs = [detail.code for detail in details_from(call.app, stored)]
+    picked = {"all": theirs, "none": []}.get(wanted, wanted.split(","))
+    if not set(picked) <= set(theirs):
+        raise BadInput("remove_details: give personal, all, none, or codes from GET /users/{id}/details.")
+    return {code: code in picked for code in theirs}
 
 
 @_route("POST", "/users/{id}/pause", shapes.Paused)

@@ -183,5 +183,19 @@ class Paused(Value):
     paused: bool
 
 
+class AskedDetailView(Value):
+    code: str
+    title: str
+    text: str
+    is_personal: bool
+    """It holds their words, name or contact."""
+
+
+class ErasedDetailView(AskedDetailView):
+    removed: bool
+
+
 class Erased(Value):
     erased: bool = True
+    details: tuple[ErasedDetailView, ...] = ()
+    """The business details that came from their questions."""

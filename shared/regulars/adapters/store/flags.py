@@ -2,11 +2,14 @@
 
 from datetime import datetime, timedelta
 
-from regulars.adapters.store.layout import Rows
+from regulars.adapters.store.layout import FETCHED, HEAD, IMPORTED, Rows
 from regulars.adapters.store.lists import newest
-from regulars.adapters.store.table import Put, Table, sortable
+from regulars.adapters.store.table import Key, Put, Table, sortable
 from regulars.domain.base import Value
 from regulars.domain.business import Example
+from regulars.domain.conversation import Conversation
+from regulars.domain.customers import Customer
+from regulars.domain.personal import personal_in, without_personal
 from regulars.domain.shop import Shop
 
 FLAGS = "F#"
@@ -24,6 +27,13 @@ class Flag(Value):
     better: str = ""
     note: str = ""
     at: datetime
+
+    def as_example(self, names: list[str]) -> Example:
+        """For other customers' prompts, so without this one's names, numbers and addresses."""
+        finds = [find for text in (self.asked, self.reply, self.better) for find in personal_in(text)]
+        everyone = [*names, *(find.text for find in finds if find.kind == "name")]
+        asked, better = (without_personal(text, everyone, also=finds) for text in (self.asked, self.better))
+        return Example(customer=asked, owner=better)
 
 
 def flag_row(rows: Rows, flag: Flag) -> Put:
@@ -52,8 +62,17 @@ class Flags:
         is_same = warm is not None and warm[0] == shop.flags_changed
         if warm and is_same and now < warm[1]:
             return warm[2]
-        flags = [flag for _, flag in reversed(self.page("", MOST_EXAMPLES)[0])]
-        examples = [Example(customer=flag.asked, owner=flag.better) for flag in flags if flag.better]
+        flags = [(key, flag) for key, flag in reversed(self.page("", MOST_EXAMPLES)[0]) if flag.better]
+        names = self._names({key for key, _ in flags})
+        examples = [flag.as_example(names[key]) for key, flag in flags]
         # The first read after a change may have come before the index had it, so it is soon made again.
         self._warm = shop.flags_changed, now + (_KEPT_WARM if is_same else _INDEX_LAG), examples
         return examples
+
+    def _names(self, customers: set[str]) -> dict[str, list[str]]:
+        kinds: dict[str, type[Conversation | Customer]] = {HEAD: Conversation, IMPORTED: Customer, FETCHED: Customer}
+        names: dict[str, list[str]] = {customer: [] for customer in customers}
+        for key, item in self._table.get_many(Key(customer, sk) for customer in customers for sk in kinds).items():
+            row: Conversation | Customer = item.read(kinds[key.sk])
+            names[key.pk].append(row.name)
+        return names

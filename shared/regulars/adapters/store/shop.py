@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from regulars.domain.catalog import Catalog
 
 _STATE = Key("SHOP", "STATE")
+_VERSIONS = "BUSINESS#"
 _CHUNK_BYTES = 380_000  # Fits a row even if it does not compress.
 _SPARE_FOR = timedelta(hours=1)
 
@@ -41,7 +42,7 @@ class _Chunk(Value):
 
 
 def _version_key(version: int) -> Key:
-    return Key("SHOP", f"BUSINESS#{version:08}")
+    return Key("SHOP", f"{_VERSIONS}{version:08}")
 
 
 class ShopStore:
@@ -86,6 +87,18 @@ class ShopStore:
         if cached is None:
             raise NotFound(f"There is no version {version} of the business.")
         return cached
+
+    def stored_version(self, version: int) -> Published:
+        """Never from the cache, since an erasure rewrites earlier versions."""
+        self._published = None
+        return self.published(version)
+
+    def versions(self) -> Iterator[Published]:
+        return (item.read(Published) for item in self._table.query(_STATE.pk, _VERSIONS))
+
+    def rewrite(self, earlier: Published) -> None:
+        """Not for the live version, which warm functions would not read again."""
+        self._table.write([Put(_version_key(earlier.version), earlier)])
 
     def business(self, shop: Shop | None = None) -> Business:
         return self.published((shop or self.state()).business).business

@@ -11,6 +11,7 @@ from rich.text import Text
 from regulars.adapters.business_folder import find_folder, read_business
 from regulars.cli.doctor.business import business_checks
 from regulars.cli.doctor.findings import Check, Finding
+from regulars.cli.doctor.kept_answers import kept_answer_checks
 from regulars.cli.doctor.services import service_checks
 from regulars.cli.doctor.stack import stack_checks
 from regulars.cli.opening import open_app
@@ -62,5 +63,6 @@ def _examine() -> Iterator[tuple[str, Finding]]:
         yield "Settings", Finding("ok", f"Of the stack {where.regulars_stack}." if checks else "Of a local run.")
         if business is None and app.store.shop.state().business:
             business = app.store.shop.business()
-        for check in (*checks, *business_checks(app, folder), *service_checks(app, business)):
+        checks += [*business_checks(app, folder), *kept_answer_checks(app, business), *service_checks(app, business)]
+        for check in checks:
             yield from ((check.name, finding) for finding in check.findings())

@@ -53,6 +53,7 @@ DONE = {
     "cancel": "Cancelled. The customer is told nothing.",
     "waiting": "The countdown is stopped.",
     "replied": "Your message is on its way.",
+    "kept": "Kept for anyone who asks.",
     "saved": "Saved.",
     "removed": "Removed.",
     "flagged": "Saved. Your reply is a tone example from now on.",

@@ -6,6 +6,8 @@ from typing import get_args
 
 from babel.numbers import get_currency_precision
 
+from regulars.app import keeping
+from regulars.app.askers import Asker
 from regulars.app.catalog import change_product
 from regulars.app.details import change_business, keep_detail, remove_detail
 from regulars.domain.business import ROUTES, Business, ReviewMode
@@ -30,7 +32,14 @@ def change_detail(visit: Visit) -> Response:
     if visit.choice("action", ("save", "remove")) == "remove":
         remove_detail(visit.app, code)
         return redirect(url("/business", done="removed"))
-    keep_detail(visit.app, code, **{name: visit.field(name) for name in ("title", "text", "about", "note")})
+    title, text, more = visit.field("title"), visit.field("text"), {n: visit.field(n) for n in ("about", "note")}
+    if code in visit.business.details and visit.business.is_kept_answer(code):
+        wording = keeping.checked(visit.app, Asker(), code, title=title, text=text)
+        if not keeping.keep(visit.app, wording, confirmation=visit.field("confirmed"), **more):
+            to, back = url("/business/details"), url("/business")
+            return visit.page("keep", wording=wording, to=to, back=back, more=more, has_replied=False, tab="business")
+    else:
+        keep_detail(visit.app, code, title=title, text=text, **more)
     return redirect(url("/business", done="saved"))
 
 

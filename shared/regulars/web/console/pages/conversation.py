@@ -5,12 +5,15 @@ from datetime import datetime
 from typing import get_args
 
 from regulars.app import attending, held, takeover
+from regulars.app.asked_details import details_from
 from regulars.app.profile import all_facts
 from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.facts import bans, with_facts
 from regulars.domain.messages import MAX_TEXT, Message, turn_parts
+from regulars.web.console.pages.customer import erase_as_chosen, export
+from regulars.web.console.pages.keeping import offer_to_keep
 from regulars.web.console.visit import Visit, redirect, route, url
 from regulars.web.http import Response
 
@@ -62,6 +65,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
         ],
         flagged={flag.id for flag in store.flags.of(key)},
         allergies=bans(facts),
+        their_details=details_from(visit.app, stored) if any(n.kind == "erase" for n in conversation.needs) else [],
         channel=channel,
         has_stopped=any(consent.stopped for consent in consents.values()),
         window_closes=heard + WINDOW if heard and channel in WINDOWED else None,
@@ -102,10 +106,15 @@ def switch_assistant(visit: Visit, key: str) -> Response:
 def attend(visit: Visit, key: str) -> Response:
     app, stored = visit.app, visit.customer(key)
     need = attending.waiting_need(stored, visit.field("kind"), visit.field("about"), visit.field("since"))
-    action = visit.choice("action", ("answer", "again", "arrived", "dismiss"))
+    action = visit.choice("action", ("answer", "again", "arrived", "dismiss", "erase", "export"))
+    if action in ("erase", "export"):
+        if action != need.kind:
+            raise BadInput("That is not what they asked for, so nothing was done.")
+        return erase_as_chosen(visit, stored) if action == "erase" else export(visit, key)
     if action == "answer":
-        title = visit.field("title") if visit.field("keep") else None
-        attending.answer_question(app, stored, need, visit.field("text"), keep_as=title)
+        attending.answer_question(app, stored, need, visit.field("text"))
+        if visit.field("keep"):
+            return offer_to_keep(visit, stored, need)
     elif action == "again":
         takeover.send_again(app, stored, need.id)
     elif action == "arrived":

@@ -3,7 +3,9 @@
 from contextlib import suppress
 from typing import get_args
 
+from regulars.adapters.store.conversations import Stored
 from regulars.app import profile
+from regulars.app.asked_details import details_from, erase_details
 from regulars.app.erase import erase
 from regulars.app.export import export_person
 from regulars.app.permissions import Wish, permissions, record_wish
@@ -32,6 +34,7 @@ def customer_page(visit: Visit, key: str) -> Response:
         permissions=permissions(app, stored),
         records=saved[::-1][:_MOST_RECORDS],
         record_count=len(saved),
+        their_details=details_from(app, stored),
         shown=records.shown,
         greetings=people.greetings(stored.key)[::-1],
     )
@@ -73,7 +76,8 @@ def events_page(visit: Visit, key: str) -> Response:
 @route("GET", "/customers/{key}/export")
 def export(visit: Visit, key: str) -> Response:
     stored = visit.customer(key)
-    return download(f"customer-{stored.key}", export_person(visit.app, stored))
+    details = {"details": details_from(visit.app, stored)}
+    return download(f"customer-{stored.key}", export_person(visit.app, stored) | details)
 
 
 @route("POST", "/customers/{key}/erase")
@@ -81,5 +85,12 @@ def erase_customer(visit: Visit, key: str) -> Response:
     if not visit.field("sure"):
         raise BadInput("Tick the box to confirm. Nothing was erased.")
     with suppress(NotFound):  # The form was sent twice.
-        erase(visit.app, visit.customer(key, erasing_too=True))
+        erase_as_chosen(visit, visit.customer(key, erasing_too=True))
+    return redirect(url(done="erased"))
+
+
+def erase_as_chosen(visit: Visit, stored: Stored) -> Response:
+    choices = {code: bool(visit.field(f"remove_{code}")) for code in visit.field("listed").split()}
+    erase_details(visit.app, stored, choices)
+    erase(visit.app, stored)
     return redirect(url(done="erased"))
