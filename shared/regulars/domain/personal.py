@@ -43,27 +43,24 @@ _VAGUE_STREET = r"Way|Place|Pl|Close|Square|Circle|Loop|Row|Gardens|Grove|Park|B
 _STREET_FIRST = r"rue|avenue|calle|avenida|carrera|rua|via|viale|piazza|chemin"
 _NOT_STREET = r"(?!(?i:min|mins|minutes?|hours?|miles?|km|blocks?|days?|the|a|on|to|for|at|in|and|or|per)\b)"
 _UNIT = r"(?:,? (?i:apt|apartment|flat|unit|suite)\.? ?#?\w{1,5})?"
-_PATTERNS: list[tuple[Kind, re.Pattern[str]]] = [
-    (kind, re.compile(pattern))
-    for kind, pattern in (
-        ("email address", r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"),
-        ("order number", r"#[A-Za-z-]{0,5}\d[\w-]{2,30}|\b[A-Z]{1,5}-?\d{4,20}\b|\b1Z\w{16}\b"),
-        (
-            "order number",
-            r"(?i)\b(?:order|invoice|tracking|ref|reference|booking|pedido|commande|bestellung|ordine)"
-            r"(?: (?:number|no|nr|id))?(?: is)?[.:]? ?#?([a-z_-]{0,5}\d[\w-]{2,30})",
-        ),
-        (
-            "street address",
-            rf"(?<![\w$€£:.])\d{{1,5}}[A-Za-z]?,? (?:{_NOT_STREET}[\w.'’]{{1,20}} ){{1,4}}"
-            rf"(?:(?i:{_STREET})|{_VAGUE_STREET})\b{_UNIT}",
-        ),
-        ("street address", rf"\b\d{{1,5}},? (?i:{_STREET_FIRST})(?: [a-zé]{{1,3}}){{0,2}} {_WORD}(?: {_PROPER})?"),
-        ("street address", rf"\b(?i:{_STREET_FIRST})(?: [a-z]{{1,3}}){{0,2}}(?: {_PROPER}){{1,3}},? \d{{1,5}}\b"),
-        ("street address", r"(?i)\b[^\W\d_]{2,30} ?(?:straße|strasse|str\.|weg|gasse|platz|straat|laan) \d{1,4}\w?\b"),
-        ("street address", r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b|(?i:\bp\.?o\.? box \d{1,6})"),
-        ("street address", r"[\u3400-\u9fff]{1,12}[路街巷道]\d{1,5}号"),
-    )
+_PATTERNS: list[tuple[Kind, str]] = [
+    ("email address", r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"),
+    ("order number", r"#[A-Za-z-]{0,5}\d[\w-]{2,30}|\b[A-Z]{1,5}-?\d{4,20}\b|\b1Z\w{16}\b"),
+    (
+        "order number",
+        r"(?i)\b(?:order|invoice|tracking|ref|reference|booking|pedido|commande|bestellung|ordine)"
+        r"(?: (?:number|no|nr|id))?(?: is)?[.:]? ?#?([a-z_-]{0,5}\d[\w-]{2,30})",
+    ),
+    (
+        "street address",
+        rf"(?<![\w$€£:.])\d{{1,5}}[A-Za-z]?,? (?:{_NOT_STREET}[\w.'’]{{1,20}} ){{1,4}}"
+        rf"(?:(?i:{_STREET})|{_VAGUE_STREET})\b{_UNIT}",
+    ),
+    ("street address", rf"\b\d{{1,5}},? (?i:{_STREET_FIRST})(?: [a-zé]{{1,3}}){{0,2}} {_WORD}(?: {_PROPER})?"),
+    ("street address", rf"\b(?i:{_STREET_FIRST})(?: [a-z]{{1,3}}){{0,2}}(?: {_PROPER}){{1,3}},? \d{{1,5}}\b"),
+    ("street address", r"(?i)\b[^\W\d_]{2,30} ?(?:straße|strasse|str\.|weg|gasse|platz|straat|laan) \d{1,4}\w?\b"),
+    ("street address", r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b|(?i:\bp\.?o\.? box \d{1,6})"),
+    ("street address", r"[\u3400-\u9fff]{1,12}[路街巷道]\d{1,5}号"),
 ]
 _PHONE = re.compile(r"(?<![\d$€£.,:])\+?\(?\d(?:[ ().–-]{0,2}\d){6,18}(?![\d:])")
 _NOT_PHONE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4}|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d")
@@ -122,8 +119,9 @@ def _runs(sequence: list[str], length: int) -> set[tuple[str, ...]]:
 
 def _by_pattern(text: str) -> Iterator[Find]:
     for kind, pattern in _PATTERNS:
-        for match in pattern.finditer(text):
-            yield Find(kind, match[pattern.groups], match.start(pattern.groups))
+        for match in re.finditer(pattern, text):
+            group = match.re.groups  # A pattern's one group, or else all of it.
+            yield Find(kind, match[group], match.start(group))
 
 
 def _phones(text: str) -> Iterator[Find]:
