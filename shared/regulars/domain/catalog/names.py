@@ -1,6 +1,7 @@
 """Where a text names a product."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -11,7 +12,15 @@ from regulars.domain.words import COMMON_WORDS, fold
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _UNSEEN = "\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff"
-_WORD = re.compile(rf"[{_HAN}]|\d+|[^\W\d_{_HAN}](?:[^\W\d_{_HAN}]|[{_UNSEEN}]|['’](?=s\b))*")
+_MARKS = "'’‘‛ʼʻʹʽˈ`´′‵＇｀ꞌ՚"
+# Unicode's compatibility form of an acute accent is a space with an accent on it.
+_APOSTROPHE = re.compile(rf"(?:[{_MARKS}]| [\u0300\u0301\u0313])")
+_LETTER = rf"[^\W\d_{_HAN}{_MARKS}]"
+_WORD = re.compile(rf"[{_HAN}]|\d+|{_LETTER}(?:{_LETTER}|[{_UNSEEN}]|{_APOSTROPHE.pattern}(?=[sSｓＳ](?!{_LETTER})))*")
+"""Only a possessive stays with its word, so that "l'éclair" names an éclair."""
+_JOINED_WORD = re.compile(rf"[{_HAN}]|\d+|{_LETTER}(?:{_LETTER}|[{_UNSEEN}]|{_APOSTROPHE.pattern}(?={_LETTER}))*")
+"""Reads "O'Brien" as "OBrien"."""
+_PLAINER = str.maketrans({"ı": "i", "œ": "oe", "æ": "ae"})
 _CODE = re.compile(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
 _CALLED_AN_ID = re.compile(r"\b(?:id|sku|item|product|article)\W{0,3}(?:(?:no|number)\W{0,3})?$", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -27,7 +36,7 @@ class Naming(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def _singular(word: str) -> str:
-    word = fold(word).replace("'", "").replace("’", "")
+    word = fold(_APOSTROPHE.sub("", word)).translate(_PLAINER)
     return re.sub(r"(?<=..)(?:ies|ie|y)$", "i", word) if word.endswith(("ies", "ie", "y")) else _without_plural(word)
 
 
@@ -35,8 +44,15 @@ def _without_plural(word: str) -> str:
     return re.sub(r"(?:(?<=ss)|(?<=[xzo])|(?<=[cs]h))es?$|(?<=..)(?<!s)s$", "", word)
 
 
-def _key(name: str) -> list[str]:
-    return [word for word in map(_singular, _WORD.findall(name)) if word not in _SILENT]
+def _ways_to_cut(text: str) -> tuple[re.Pattern[str], ...]:
+    return (_WORD, _JOINED_WORD) if _APOSTROPHE.search(text) else (_WORD,)
+
+
+def _keys(name: str) -> set[str]:
+    """A reply is read in its compatibility form, where "™" is two letters."""
+    forms = {name, unicodedata.normalize("NFKC", name)}
+    cuts = (map(_singular, way.findall(form)) for form in forms for way in _ways_to_cut(form))
+    return {" ".join(word for word in words if word not in _SILENT) for words in cuts}
 
 
 def shape(code: str) -> str:
@@ -71,9 +87,11 @@ class NameIndex:
         full: dict[str, list[int]] = defaultdict(list)
         short: dict[str, list[int]] = defaultdict(list)
         for place, product in enumerate(self._products):
-            full[" ".join(_key(product.name))].append(place)
+            for key in _keys(product.name):
+                full[key].append(place)
             if (bare := _ASIDE.sub(" ", product.name)) != product.name:
-                short[" ".join(_key(bare))].append(place)
+                for key in _keys(bare):
+                    short[key].append(place)
         names = {name: places for name, places in (short | full).items() if name and not name.isdigit()}
         lengths: dict[str, set[int]] = defaultdict(set)
         for name in names:
@@ -82,7 +100,8 @@ class NameIndex:
 
     def find(self, text: str) -> list[Naming]:
         """In order. A name that lies wholly inside a longer one is not a naming of its own."""
-        found = sorted([*self._by_code(text), *self._by_name(text)], key=lambda naming: (naming.start, -naming.end))
+        by_name = (naming for way in _ways_to_cut(text) for naming in self._by_name(text, way))
+        found = sorted([*self._by_code(text), *by_name], key=lambda naming: (naming.start, -naming.end))
         kept: list[Naming] = []
         for naming in found:
             if not kept or naming.end > kept[-1].end:
@@ -98,9 +117,9 @@ class NameIndex:
             if places and (not ordinary or _CALLED_AN_ID.search(text[max(0, match.start() - 20) : match.start()])):
                 yield Naming(match.start(), match.end(), places)
 
-    def _by_name(self, text: str) -> Iterator[Naming]:
+    def _by_name(self, text: str, way: re.Pattern[str]) -> Iterator[Naming]:
         names, lengths = self._names
-        matches = [match for match in _WORD.finditer(text) if _singular(match[0]) not in _SILENT]
+        matches = [match for match in way.finditer(text) if _singular(match[0]) not in _SILENT]
         words = [_singular(match[0]) for match in matches]
         for at, word in enumerate(words):
             for length in lengths.get(word, ()):
