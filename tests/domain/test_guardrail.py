@@ -11,7 +11,7 @@ from regulars.domain.products import Product, Variant
 
 
 def product(id, name, price, stock=None, **fields):
-    return Product(id=id, name=name, variants=(Variant(price=price, stock=stock),), **{"ingredients": "-x"} | fields)
+    return Product(id=id, name=name, variants=(Variant(price=price, stock=stock),), **{"ingredients": "water"} | fields)
 
 
 TEA = product("sku_1", "Jasmine Tea Set", 24, url="https://fern.example/p/tea")

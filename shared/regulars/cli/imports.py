@@ -14,6 +14,7 @@ from regulars.app import importing
 from regulars.app.app import App
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import aside, out, safe
+from regulars.cli.unread import MEND, unread_labels
 from regulars.domain.customers import Customer
 from regulars.domain.errors import TooMuch
 from regulars.domain.money import plain
@@ -98,6 +99,8 @@ def _tell(what: What, reading: Reading[Any], report: importing.Report, *, dry_ru
     counts = f"{report.added} added, {report.changed} changed, {report.unchanged} unchanged"
     counts += f", {report.removed} removed" if what is What.catalog else ""
     console.print(f"{counts}, {len(reading.skipped)} skipped." + (" Dry run: nothing was saved." if dry_run else ""))
+    if what is What.catalog and (unread := unread_labels(rows)):
+        console.print(safe(f"{unread} {MEND}", "yellow"))
     for problem in reading.skipped:
         console.print(safe(f"Skipped row {problem.row}: {problem.reason}", "yellow"))
     notes = [*(f"Row {problem.row}: {problem.reason}" for problem in reading.warnings), *report.notes]

@@ -12,6 +12,7 @@ from regulars.app import publishing
 from regulars.app.app import App
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import out, safe
+from regulars.cli.unread import MEND, unread_labels
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.versions import Difference, differences
 from regulars.settings import Whereabouts
@@ -89,6 +90,8 @@ def _show(plan: publishing.Push) -> None:
         out.print(f"~ catalog: {len(plan.catalog.rows)} products, in the place of any published before", style="yellow")
         for problem in plan.catalog.skipped:
             out.print(safe(f"  skipped row {problem.row}: {problem.reason}", "yellow"))
+        if unread := unread_labels(plan.catalog.rows):
+            out.print(safe(f"  {unread} {MEND}", "yellow"))
     if plan.drops_catalog:
         out.print("- catalog: it is no longer in the folder", style="red")
     if not (plan.changes or plan.catalog or plan.drops_catalog or plan.clashes):

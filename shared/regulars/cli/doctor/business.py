@@ -10,6 +10,7 @@ from regulars.app.dead_letters import list_dead_letters
 from regulars.app.outbox import ways_to_owner
 from regulars.app.publishing import plan_push
 from regulars.cli.doctor.findings import Check, Finding
+from regulars.cli.unread import MEND, unread_labels
 
 _LATE = timedelta(minutes=20)  # Longer than any lease, or SQS's longest delay.
 _SEE_LOGS = "Read the logs of the stack's functions in CloudWatch."
@@ -18,6 +19,7 @@ _SEE_LOGS = "Read the logs of the stack's functions in CloudWatch."
 def business_checks(app: App, folder: Path | None) -> Iterator[Check]:
     if folder:
         yield Check("Published", partial(_published, app, folder), "Mend the folder, then run `regulars push`.")
+    yield Check("Labels", partial(_labels, app), "Check that your AWS role may read the table.")
     yield Check("Replies", partial(_replies, app), "Run `regulars push`.")
     yield Check("Schedule", partial(_schedule, app), "Deploy again with `make deploy`.")
     yield Check("Dead letters", partial(_dead_letters, app), "Check that your AWS role may read the table.")
@@ -47,6 +49,11 @@ def _published(app: App, folder: Path) -> Iterator[Finding]:
     business = plan.business
     if not (business.details or business.records or plan.catalog or app.store.shop.state().catalog_size):
         yield Finding("warn", "There is nothing to answer from.", "Add [details] or a catalog: see docs/business.md.")
+
+
+def _labels(app: App) -> Iterator[Finding]:
+    if unread := unread_labels(app.store.shop.catalog().products):
+        yield Finding("warn", unread, MEND)
 
 
 def _replies(app: App) -> Iterator[Finding]:

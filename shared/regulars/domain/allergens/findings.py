@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from regulars.domain.allergens.bans import bans_for
+from regulars.domain.allergens.bans import bans_for, everyday_things
 from regulars.domain.allergens.labels import any_of
-from regulars.domain.allergens.lexicon import mentions, tokens
+from regulars.domain.allergens.legibility import is_legible
+from regulars.domain.allergens.lexicon import lexicon, mentions, tokens
 from regulars.domain.allergens.lists import familiar_things
 from regulars.domain.allergens.sightings import Sighting, fields, sightings
+from regulars.domain.allergens.vocabulary import label_mentions
 from regulars.domain.products import Product
 
 Verdict = Literal["contains", "may_contain", "unknown", "clear"]
@@ -35,8 +37,14 @@ class Finding:
 
 def check(product: Product, ban: str) -> Finding:
     """The worst that any field shows. A ban may be worded freely: "nuts" is checked as tree nuts and peanuts."""
-    findings = [_check(product, one) for one in bans_for(ban)]
+    findings = [_check(product, one) for one in _with_label_meanings(bans_for(ban))]
     return min(findings, key=lambda finding: WORST_FIRST.index(finding.verdict), default=Finding("clear"))
+
+
+def _with_label_meanings(bans: tuple[str, ...]) -> list[str]:
+    """Whoever is allergic to "til" is kept from sesame too."""
+    label_words = lexicon("allergens").label_words
+    return [*bans, *(meant for ban in bans for _, meant in label_words.get(ban, ()))]
 
 
 def _check(product: Product, ban: str) -> Finding:
@@ -80,14 +88,42 @@ def has_whole_ingredients(product: Product) -> bool:
     return _is_whole(text) and not _denied_alone(text)
 
 
+def cannot_be_read(product: Product) -> bool:
+    """Whether its allergens are unknown because what it lists is in words that code does not know."""
+    if any(map(_is_foreign, product.allergens)):
+        return True
+    return _is_foreign(product.ingredients) and not _declared(product)
+
+
+def _is_foreign(text: str) -> bool:
+    return not (is_legible(text) or _is_placeholder(text) or _is_code(text) or _is_everyday(text))
+
+
+def _is_everyday(text: str) -> bool:
+    """Something that people are known to be allergic to, though no label lists it."""
+    return len(text) < 40 and tuple(tokens(text)) in everyday_things()
+
+
+def _is_code(text: str) -> bool:
+    """Such as "N" or "7" in an allergen chart."""
+    return len(text) <= 2 and text.isascii()
+
+
 def _is_whole(ingredients: str) -> bool:
-    return not _is_placeholder(ingredients) and not _is_cut_short(ingredients)
+    return not _is_placeholder(ingredients) and not _is_cut_short(ingredients) and is_legible(ingredients)
+
+
+def _declared(product: Product) -> list[str]:
+    """Its declared allergens, if each of them names something."""
+    is_readable = all(map(_is_readable, product.allergens))
+    return [text for text in product.allergens if is_readable and not _is_placeholder(text)]
 
 
 def _is_known(product: Product, ban: str) -> bool:
-    texts = [product.ingredients] if _is_whole(product.ingredients) else []
-    if all(map(_is_readable, product.allergens)):
-        texts += [text for text in product.allergens if not _is_placeholder(text)]
+    """An allergen that is declared in an unknown word may be one that the ingredients do not show."""
+    if any(map(_is_foreign, product.allergens)):
+        return False
+    texts = _declared(product) + ([product.ingredients] if _is_whole(product.ingredients) else [])
     return any(not (denied := _denied_alone(text)) or ban in denied for text in texts)
 
 
@@ -95,7 +131,8 @@ def _is_known(product: Product, ban: str) -> bool:
 def _is_readable(allergen: str) -> bool:
     """A code such as "N", or "all major allergens", could stand for anything."""
     words = tokens(allergen)
-    return bool(mentions(words) or familiar_things(allergen) or _NONE.fullmatch(" ".join(words)))
+    is_named = mentions(words) or label_mentions("allergens", words) or familiar_things(allergen)
+    return bool(is_named or _NONE.fullmatch(" ".join(words)))
 
 
 @lru_cache(maxsize=1024)

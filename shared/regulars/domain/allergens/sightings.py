@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from regulars.domain.allergens.absence import said_absent
 from regulars.domain.allergens.labels import any_of
 from regulars.domain.allergens.lexicon import HAN, Mention, lexicon, mentions_of, tokens
+from regulars.domain.allergens.vocabulary import label_mentions
 from regulars.domain.products import Product
 
 How = Literal["stated", "usual", "traces", "premises", "no_promise", "variant"]
@@ -55,21 +56,21 @@ def as_written(words: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=32)
-def _scanned(lists: str, text: str) -> tuple[list[str], list[Mention]]:
+def _scanned(lists: str, text: str, *, is_list: bool) -> tuple[list[str], list[Mention]]:
     """Kept while the same product is checked for its next ban."""
     words = tokens(text)
-    return words, lexicon(lists).mentions(words)
+    return words, lexicon(lists).mentions(words, label_mentions(lists, words) if is_list else ())
 
 
 @lru_cache(maxsize=1024)
 def sightings(lists: str, where: str, text: str, ban: str) -> tuple[Sighting, ...]:
     """Each mention in one field that is not plainly denied. `lists` is "allergens" or "foods"."""
-    words, listed = _scanned(lists, text)
+    words, listed = _scanned(lists, text, is_list=where in _LISTS)
     is_listed = ban in lexicon(lists).entries
     own = [mention for mention in listed if mention.ban == ban] if is_listed else mentions_of(ban, words)
     if not own:
         return ()
-    allergens = _scanned("allergens", text)[1]
+    allergens = _scanned("allergens", text, is_list=where in _LISTS)[1]
     absent = said_absent(words, sorted({*allergens, *listed, *own}, key=lambda one: (one.start, -one.end)))
     found = []
     for mention in own:

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from regulars.domain.allergens.labels import any_of
+from regulars.domain.allergens.labels import any_of, word_set
 from regulars.domain.allergens.lexicon import tokens
 from regulars.domain.allergens.sightings import fields
 from regulars.domain.diets import DIETS, Diet
@@ -23,7 +23,15 @@ _DENIED_BEFORE = re.compile(rf"\b(?:{any_of('not')}|{any_of('without')})(?: \w+)
 _DENIED_AFTER = re.compile(rf" [:?(] (?:{any_of('not')}|{any_of('without')}|false|0)(?: [^\w]|$)")
 _HEDGE = re.compile(rf"\b{any_of('hedges')}\b|\?")
 _ENDS_CLAIM = re.compile(rf"$| [,)&/|+:(]| (?:{any_of('and')}|{any_of('after_claim')})\b")
-_OPENS_CLAIM = re.compile(rf"(?:^|\b{any_of('before_claim')} )(?:\w+ )?$")
+_CLAIM_WORDS = {
+    *(word for key in ("before_claim", "suitable", "and") for phrase in word_set(key) for word in phrase.split()),
+    *"&/|+:()",
+}
+_NAMES_IT = re.compile(
+    rf"{any_of('this')} (?:\w+ ){{0,3}}{any_of('is')} (?:\w* ){{0,4}}|{any_of('a')} (?:[\w,]* ){{0,3}}"
+)
+"""Leads up to the label in "this cake is vegan" and "a rich vegan cake", but not in "the icing is vegan"."""
+_DESCRIBES_IT = re.compile(rf"(?:{any_of('this')} (?:{any_of('is')} )?)?(?:{any_of('a')} (?:[\w,]* ){{0,3}})?")
 _OF_A_PART = re.compile(rf"\b{any_of('with')}\b")
 
 
@@ -87,7 +95,10 @@ def _said(where: str, text: str) -> frozenset[tuple[Diet, bool]]:
 
 def _is_of_the_whole(where: str, before: str, after: str) -> bool:
     """A name such as "Pie with vegan cream" says nothing of the pie."""
-    ends_claim = bool(_ENDS_CLAIM.match(after))
     if _OF_A_PART.search(before.rpartition(",")[2].rpartition("(")[2]):
         return False
-    return where != "description" or ends_claim or bool(_OPENS_CLAIM.search(before))
+    if where != "description":
+        return True
+    lead = _any_label().sub("", before)
+    is_about_it = _CLAIM_WORDS.issuperset(lead.rpartition(",")[2].split()) or _NAMES_IT.fullmatch(lead)
+    return bool(is_about_it) and bool(_ENDS_CLAIM.match(after) or _DESCRIBES_IT.fullmatch(lead))

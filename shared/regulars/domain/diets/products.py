@@ -60,19 +60,28 @@ def check_diet(product: Product, diet: Diet) -> Finding:
 def _by_rule(product: Product, diet: Diet) -> Finding:
     rule = _RULES[diet]
     possible = None
-    for seen in _forbidden(product, diet):
+    for seen in _found(product, (*rule.never, *rule.often)):
         is_certain = seen.ban in rule.never and seen.how in ("stated", "variant")
         if is_certain and seen.how == "stated":
             return Finding("contains", seen.where, seen.word)
         if not possible and (is_certain or _is_in_doubt(seen, product, diet)):
             possible = Finding("may_contain", seen.where, seen.word)
+    if diet == "kosher" and not possible and not is_labelled(product, diet):
+        possible = _meat_with_milk(product)
     return possible or Finding("clear" if has_whole_ingredients(product) else "unknown")
 
 
-def _forbidden(product: Product, diet: Diet) -> Iterator[Sighting]:
-    rule = _RULES[diet]
+def _meat_with_milk(product: Product) -> Finding | None:
+    """Kosher meat and kosher cheese are not kosher together."""
+    stated = {seen.ban: seen for seen in _found(product, ("meat", "milk")) if seen.how == "stated"}
+    if len(stated) < 2:
+        return None
+    return Finding("may_contain", stated["meat"].where, f"{stated['meat'].word}, {stated['milk'].word}")
+
+
+def _found(product: Product, things: tuple[str, ...]) -> Iterator[Sighting]:
     for where, text in fields(product):
-        for thing in (*rule.never, *rule.often):
+        for thing in things:
             found = sightings("allergens" if is_listed(thing) else "foods", where, text, thing)
             yield from (seen for seen in found if not _is_imitation(seen))
 
