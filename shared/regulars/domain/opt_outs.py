@@ -1,27 +1,142 @@
-"""Reads a request to stop writing, or to start again."""
+"""Reads a request to stop writing, or to start again, from the parts that each language's requests.toml lists."""
+
+import re
+from functools import cache
 
 from regulars.domain.consent import Change
+from regulars.domain.languages import by_language
+from regulars.domain.phrase_lists import QUESTION, Tagger, pieces
 from regulars.domain.words import words
 
-_STOP = {
-    *("stop", "stopall", "stop all", "unsubscribe", "unsubscribe me", "optout", "opt out", "opt me out", "stop it"),
-    *("stop messaging me", "stop texting me", "stop writing to me", "stop contacting me", "stop emailing me"),
-    *("stop sending me messages", "do not contact me", "don t contact me", "do not message me", "don t message me"),
-    *("do not text me", "don t text me", "no more messages", "remove me", "remove me from your list"),
-    *("i want to unsubscribe", "arret", "desabonner", "baja", "stopp", "abmelden", "退 订"),
+# The English file says what each part is. Small letters are parts that ask for nothing by themselves.
+_LETTERS = {
+    **{"filler": "f", "link": "k", "polite": "p", "please": "e", "conjunction": "c", "again": "a", "how": "h"},
+    **{"report": "r", "limit": "l", "subject": "I", "want": "W", "not": "N", "no": "Z"},
+    **{"keyword": "K", "stop": "S", "cancel": "C", "unsubscribe": "U", "remove": "R", "list": "L"},
+    **{"contact": "V", "send": "D", "receive": "G", "messages": "O", "offers": "M", "promotional": "P", "these": "Y"},
 }
-_NO_MARKETING = {"stop offers", "stop promotions", "stop marketing", "no more offers", "stop sending me offers"}
+_CLAUSE = re.compile(r"[^;?c]+\??")
+_KNOWN_RUN = re.compile(r"[^xrl?]+")
+_ADJECTIVE = re.compile(r"(?<=[kY])x(?=[OMP])")
+_PLAYFUL = re.compile("[😂🤣😆😅😍🥰😋🤤😜😉😭]")
 _STOP_BY_SMS = {"cancel", "end", "quit", "revoke"}  # Carriers and Twilio treat these as STOP, whatever we do.
-_POLITE = {"please", "pls", "thanks", "now", "again", "anymore"}
+_START = {"start", "unstop"}
+_LONGEST_WHOLE = 300
+_LONGEST_RUN = 40
+
+
+@cache
+def _taggers() -> list[Tagger]:
+    languages = [data["opt_out"] for data in by_language("requests").values()]
+    return [Tagger(parts, _LETTERS) for parts in languages]
+
+
+@cache
+def _courtesies() -> list[Tagger]:
+    return [Tagger(data["opt_out"], {"polite": "p", "please": "p"}) for data in by_language("requests").values()]
 
 
 def read_change(text: str, channel: str) -> Change | None:
     """A whole message that opts out or back in. "Can I stop by?" is neither."""
-    if len(text) > 100:
+    if len(text) > _LONGEST_WHOLE:
         return None
-    said = " ".join(word for word in words(text) if word not in _POLITE)
-    if said in _STOP or (channel == "sms" and said in _STOP_BY_SMS):
+    keyword = _keyword(words(text))
+    if keyword in _START:
+        return "start"
+    if channel == "sms" and keyword in _STOP_BY_SMS:
         return "stop"
-    if said in _NO_MARKETING:
-        return "no_marketing"
-    return "start" if said in ("start", "unstop") else None
+    said = pieces(text)
+    changes = {_whole(tagger.tags(said), is_playful=bool(_PLAYFUL.search(text))) for tagger in _taggers()}
+    return "no_marketing" if "no_marketing" in changes else "stop" if "stop" in changes else None
+
+
+def asks_to_stop_outreach(text: str) -> bool:
+    """Whether any part of a message asks for no more messages or offers."""
+    said = pieces(text)
+    clauses = (clause for tagger in _taggers() for clause in _CLAUSE.findall(tagger.tags(said)))
+    return any(map(_holds_request, clauses)) or read_change(text, "") in ("stop", "no_marketing")
+
+
+def _keyword(said: list[str]) -> str:
+    """The one word of a message that is otherwise only polite."""
+    for at, word in enumerate(said):
+        rest = said[:at] + said[at + 1 :]
+        if word in _START | _STOP_BY_SMS and any(set(tagger.tags(rest)) <= {"p"} for tagger in _courtesies()):
+            return word
+    return ""
+
+
+def _whole(tags: str, *, is_playful: bool) -> Change | None:
+    """Every clause must be a request or a courtesy. "Stop. No more offers" says what is to stop."""
+    if re.search("[xrlh]", tags):
+        return None
+    clauses = [clause for clause in _CLAUSE.findall(tags) if _parts(clause)]
+    spelled_out = [_request(clause) for clause in clauses if not _is_keyword(clause)]
+    if not spelled_out:
+        return "stop" if clauses and not is_playful else None
+    if None in spelled_out:
+        return None
+    return "stop" if "stop" in spelled_out else "no_marketing"
+
+
+def _parts(tags: str) -> str:
+    return "".join(filter(str.isupper, tags))
+
+
+def _is_keyword(clause: str) -> bool:
+    """ "Stop" and "I want it to stop", but not "the stop"."""
+    return bool(re.fullmatch("(?:I?W)?K+", _parts(clause))) and "kK" not in clause
+
+
+def _holds_request(clause: str) -> bool:
+    clause = _ADJECTIVE.sub("", clause)
+    for run in _KNOWN_RUN.finditer(clause):
+        before, after = clause[max(0, run.start() - 6) : run.start()], clause[run.end() : run.end() + 1]
+        # "Opt out of the gift wrap" and "don't text me before nine" are about something narrower.
+        if after == "l" or (after in ("x", "r") and run[0].endswith("k")):
+            continue
+        tags = run[0] + (QUESTION if after == QUESTION else "")
+        is_reported = re.search("[rNl]", before) or (before and not re.match("[KSURNIW]", _parts(tags)))
+        afresh = re.search("[eh].*", tags)
+        if (not is_reported and _request(tags)) or (afresh and _request(afresh[0])):
+            return True
+    return False
+
+
+def _request(tags: str) -> Change | None:
+    """What a run of known parts asks for. It may be two requests with no comma between them."""
+    if len(tags) > _LONGEST_RUN:
+        return None
+    halves = ((tags[:at], tags[at:]) for at in range(1, len(tags)) if tags[at] in "KSUNIRZ")
+    is_pair = any(_asks(first) and (_asks(second) or _is_keyword(second)) for first, second in halves)
+    if not (_asks(tags) or is_pair):
+        return None
+    return "no_marketing" if set(tags) & set("MP") else "stop"
+
+
+def _asks(tags: str) -> bool:
+    has = set(tags)
+    is_told = "I" not in has or "W" in has or "h" in has  # "You never text me" and "I stop the texts" only describe.
+    if has & set("KSCUR"):
+        return not has & set("NZ") and ("U" in has or (is_told and _stops_something(has)))
+    if "N" in has:
+        return is_told and (QUESTION not in has or "e" in has) and _refuses(tags)
+    is_none_wanted = re.search("Z[afkYP]*[OM]", tags) and ("M" in has or has & set("aWDP"))
+    return bool(is_none_wanted) and is_told and QUESTION not in has and ("G" not in has or "W" in has)
+
+
+def _stops_something(has: set[str]) -> bool:
+    if has & set("OML"):
+        return True
+    return bool(has & set("KS")) and ("V" in has or {"D", "Y"} <= has or {"D", "P"} <= has)
+
+
+def _refuses(tags: str) -> bool:
+    """ "Don't text me", "don't send offers" and "I don't want your texts", but not "I don't get your texts"."""
+    has = set(tags)
+    if "V" in has or ("W" in has and has & set("OML")):
+        return True
+    is_about_sending = "D" in has or {"W", "G"} <= has
+    if is_about_sending:
+        return bool(has & set("OM")) or {"Y", "a"} <= has
+    return "G" not in has and bool(re.search("Na[fkP]*[OM]", tags))

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from regulars.domain.allergens.lexicon import tokens
 from regulars.domain.allergens.lists import person
-from regulars.domain.allergens.phrasebook import phrases, word_set
+from regulars.domain.allergens.phrasebook import in_plain_english, word_set
 
 _SENTENCE = re.compile(r"(?:[^.!?。！？\n]|\.(?=\w)|(?<=[:,])\s*\n|\n(?=\s{0,8}[-*•]))+[.!?。！？]*")
 _CLAUSE = re.compile(
     r" (?:but|however|although|though|whereas|because)\b"
-    r"|(?<=[,;:]) (?=(?:i|im|ive|id|he|hes|she|shes|we|they|my|is|are|does|do|can|could|what|which|je|j|ich|so)\b)"
-    r"| (?:and|so|et|y|und) (?=(?:i|im|ive|id|he|hes|she|shes|we|they|je|j|ich|mon|ma|mi|mein|meine|my|not|is|does)\b)"
+    r"|(?<=[,;:]) (?=(?:i|im|ive|id|he|hes|she|shes|we|they|my|is|are|does|do|can|could|what|which|so)\b)"
+    r"| (?:and|so) (?=(?:i|im|ive|id|he|hes|she|shes|we|they|my|not|is|does)\b)"
 )
 _QUESTION = re.compile(r"(?:(?:hi|hello|hey|and|also|so|,) )*(?:is|are|does|do|can|could|would|will|what|which|any)\b")
 
@@ -38,7 +37,7 @@ class Clause:
             after = re.match(r"[^,;]{0,40}?\b(?:for|in) (?:my|our) (\w+)", self.text[end:])
             return [(person(after[1]) if after else "") or self.subject]
         (at, label), earlier = named[-1], named[-2:-1]
-        joined = earlier and {"and", "&", "et", "y", "und"} & set(words[earlier[0][0] : at]) and at - earlier[0][0] <= 3
+        joined = earlier and {"and", "&"} & set(words[earlier[0][0] : at]) and at - earlier[0][0] <= 3
         return list(dict.fromkeys([earlier[0][1], label])) if joined else [label]
 
     def _label(self, words: list[str], at: int) -> str | None:
@@ -51,21 +50,13 @@ class Clause:
         return person(word) or None
 
 
-@cache
-def _rewrites() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), plain) for pattern, plain in phrases()["rewrites"]]
-
-
 def clauses(text: str) -> Iterator[Clause]:
     subject = last_other = ""
     for match in _SENTENCE.finditer(text):
         sentence = match[0].strip()
-        plain = " ".join(tokens(sentence)).replace("\n", ",")
-        for pattern, replacement in _rewrites():
-            plain = pattern.sub(replacement, plain)
-        plain = " ".join(plain.split())
+        plain = in_plain_english(" ".join(tokens(sentence)).replace("\n", ","))
         # "My son and I" is one subject, not two clauses.
-        plain = re.sub(r"\band (i|my \w+) (?=(?:are|both|have|cant)\b)", _keep_together, plain)
+        plain = re.sub(r"\band (i|my \w+) (?=(?:are|be|both|have|cant|dont|keep|only)\b)", _keep_together, plain)
         for part in filter(None, map(str.strip, _CLAUSE.split(plain))):
             asks = "?" in part or bool(_QUESTION.match(part))
             clause = Clause(part, sentence, asks, subject, last_other)

@@ -6,7 +6,7 @@ from functools import cache
 
 from regulars.domain.allergens.bans import bans_for, everyday_things, is_separator, listed_bans, misspelled_bans
 from regulars.domain.allergens.lexicon import tokens
-from regulars.domain.allergens.phrasebook import phrases, word_set
+from regulars.domain.allergens.phrasebook import languages, word_set
 
 _REACH = 80
 _IS_FINE = re.compile(r"(?:is|are) (?:\w+ )?(?:fine|ok|okay|good|great|no problem|safe|my fav)")
@@ -15,7 +15,8 @@ _MAY_FOLLOW = frozenset(["too", "so", "as", "but", "unfortunately", "sadly", "th
 
 @cache
 def _people() -> dict[str, str]:
-    return {word: label for label, words in phrases()["people"].items() for word in words.split()}
+    lists = (named for language in languages().values() for named in language.get("people", {}).items())
+    return {word: label for label, words in lists for word in words.split()}
 
 
 def person(word: str) -> str:

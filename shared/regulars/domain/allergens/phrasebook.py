@@ -1,19 +1,58 @@
-"""How people speak of allergies, as data."""
+"""How people speak of allergies and diets, from each language's phrases.toml and diets.toml."""
 
-import tomllib
+import re
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from regulars.domain.languages import by_language
 from regulars.domain.words import fold
+
+_PLAIN = "en"
+
+
+def languages() -> dict[str, dict[str, Any]]:
+    return by_language("phrases")
+
+
+def gathered(key: str) -> list[Any]:
+    """What each language has under this key."""
+    return [language[key] for language in languages().values() if key in language]
 
 
 @cache
-def phrases() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("phrases.toml").read_text(encoding="utf-8"))
+def patterns(key: str) -> list[re.Pattern[str]]:
+    return [re.compile(pattern) for pattern in gathered(key)]
 
 
 @cache
 def word_set(name: str) -> frozenset[str]:
-    """One of the lists of single words in phrases.toml."""
-    return frozenset(fold(phrases()["words"][name]).split())
+    """One of the lists of single words, in every language."""
+    return frozenset(word for lists in gathered("words") for word in fold(lists.get(name, "")).split())
+
+
+def in_plain_english(sentence: str) -> str:
+    """A sentence's tokens, with every turn of phrase that the reader looks for put into its English form.
+
+    Every language has its turn, since people mix them. The likeliest goes first, and English tidies up last.
+    """
+    said = set(sentence.split())
+    ranked = sorted(languages(), key=lambda code: (-len(said & _signs(code)), code != _PLAIN))
+    for code in [*(code for code in ranked if code != _PLAIN), _PLAIN]:
+        for pattern, plain in _rewrites(code, is_likeliest=code == ranked[0]):
+            sentence, changes = pattern.subn(plain, sentence)
+            sentence = " ".join(sentence.split()) if changes else sentence
+    return sentence
+
+
+@cache
+def _signs(code: str) -> frozenset[str]:
+    return frozenset(languages()[code].get("signs", "").split())
+
+
+@cache
+def _rewrites(code: str, *, is_likeliest: bool) -> list[tuple[re.Pattern[str], str]]:
+    language = languages()[code]
+    listed = [*by_language("diets").get(code, {}).get("rewrites", ()), *language.get("rewrites", ())]
+    listed += language.get("homographs", ()) if is_likeliest else ()
+    people = "|".join(word for words in language.get("people", {}).values() for word in words.split())
+    return [(re.compile(pattern.replace("{person}", rf"(?:{people})s?\b")), plain) for pattern, plain in listed]

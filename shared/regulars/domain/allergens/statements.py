@@ -7,10 +7,14 @@ from itertools import pairwise
 from regulars.domain.allergens import cues
 from regulars.domain.allergens.bans import is_separator, listed_bans
 from regulars.domain.allergens.clauses import Clause, clauses
+from regulars.domain.allergens.diet_statements import Said, read_diets
 from regulars.domain.allergens.lexicon import mentions
 from regulars.domain.allergens.lists import person, things_after, things_before
+from regulars.domain.allergens.phrasebook import patterns
+from regulars.domain.words import fold
 
 _QUOTE_LENGTH = 300
+_RULED_OUT = {"gluten-free": "gluten", "dairy-free": "milk", "no pork": "pork", "no alcohol": "alcohol"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +40,19 @@ class Statements:
     for_self: bool = False
     asks_if_suitable: bool = False
     """As in "can I eat it?" or "is that ok for my son?". With an allergy on file, only code may answer."""
+    diets: tuple[Statement, ...] = ()
+    """Standing diets. Each `ban` is a diet's name."""
+    diets_ended: tuple[Statement, ...] = ()
+    diet_wishes: tuple[str, ...] = ()
+    """Diets for this request only: "any vegan cakes?"."""
+    diets_asked: tuple[str, ...] = ()
+    """Diets that the customer asks a product about: "is the fudge vegan?"."""
 
 
 def read_statements(text: str) -> Statements:
-    reading = _Reading(list(clauses(text)))
+    message = list(clauses(text))
+    diets = read_diets(message)
+    reading = _Reading(message, {(_RULED_OUT.get(said.diet), said.subject) for said in diets.kept})
     for clause in reading.clauses:
         reading.read_allergies(clause)
         reading.read_reactions(clause)
@@ -47,29 +60,38 @@ def read_statements(text: str) -> Statements:
     reading.read_likewise()
     reading.bind_loose_ends()
     bound = {statement.ban for statement in reading.allergies.values()}
+    given_up = {_RULED_OUT.get(said.diet) for said in diets.ended} - {ban for ban, _ in reading.kept_as_diet}
     return Statements(
         allergies=tuple(reading.allergies.values()),
         denials=tuple(denial for key, denial in reading.denials.items() if key not in reading.allergies),
-        avoid=tuple(ban for ban in dict.fromkeys(reading.avoid) if ban not in bound),
+        avoid=tuple(ban for ban in dict.fromkeys(reading.avoid) if ban not in bound | given_up),
         asked=tuple(dict.fromkeys(reading.asked)),
         asks_allergens=any(clause.is_question and cues.ABOUT_LABELS.search(clause.text) for clause in reading.clauses),
         unclear=reading.unclear,
         for_self=_is_for_self(reading.clauses),
         asks_if_suitable=any(clause.is_question and cues.SUITS.search(clause.text) for clause in reading.clauses),
+        diets=_as_statements(diets.kept),
+        diets_ended=_as_statements(diets.ended),
+        diet_wishes=tuple(diets.wishes),
+        diets_asked=tuple(diets.asked),
     )
+
+
+def _as_statements(diets: list[Said]) -> tuple[Statement, ...]:
+    return tuple(Statement(said.diet, said.subject, _quote(said.sentence)) for said in diets)
 
 
 def _is_for_self(message: list[Clause]) -> bool:
     text = " , ".join(clause.text for clause in message)
     # Whom the allergy is said of is no sign that they will eat it.
     plain = [c.text for c in message if not (cues.ALLERGY.search(c.text) or cues.CANNOT_HAVE.search(c.text))]
-    others = re.sub(r"\bnot for (?:(?:my|our|the) )?\w+", "", " , ".join(plain))
+    others = re.sub(cues.NOT_FOR_THEM, "", " , ".join(plain))
     own = cues.ONLY_ME.search(text)
-    if not own or any(person(word) or word in ("him", "her", "them", "us") for word in others.split()):
+    if not own or cues.FOR_THEM.search(others) or any(map(person, others.split())):
         return False
-    if re.search(r"\b(?:share|sharing|party|everyone|for (?:me|myself) (?:and|&|et|y|und))", text):
+    if re.search(r"\b(?:share|sharing|party|everyone|for (?:me|myself) (?:and|&))", text):
         return False
-    return not re.search(r"\b(?:not|isnt|pas|nicht|no es|不)\b[^,]*$", text[max(0, own.start() - 20) : own.start()])
+    return not re.search(r"\b(?:not|isnt|arent|wont|cant|dont)\b[^,]*$", text[max(0, own.start() - 20) : own.start()])
 
 
 def _around(clause: Clause, cue: re.Match[str]) -> tuple[list[str], list[str]]:
@@ -81,6 +103,8 @@ def _around(clause: Clause, cue: re.Match[str]) -> tuple[list[str], list[str]]:
 @dataclass
 class _Reading:
     clauses: list[Clause]
+    kept_as_diet: set[tuple[str | None, str]]
+    """Each ban and subject that a stated diet covers, so that "I'm gluten free" is not an allergy as well."""
     allergies: dict[tuple[str, str], Statement] = field(default_factory=dict)
     denials: dict[tuple[str, str], Statement] = field(default_factory=dict)
     avoid: list[str] = field(default_factory=list)
@@ -148,7 +172,8 @@ class _Reading:
             before = _around(clause, cue)[0]
             bans, begins = things_before(before, anything=False)
             if not clause.is_question and cues.LIVES_WITHOUT.search(" ".join(before[:begins])):
-                self.note(bans, clause, clause.subjects(cue.start()))
+                for subject in clause.subjects(cue.start()):
+                    self.note([ban for ban in bans if (ban, subject) not in self.kept_as_diet], clause, [subject])
             else:
                 absent += bans
         if clause.is_question or re.search(r"\b(?:if|whether)\b", clause.text):
@@ -163,7 +188,7 @@ class _Reading:
                     self.asked += things_after(after, anything=anything and len(after) <= 3) or (
                         listed_bans(after[:12]) if anything else []
                     )
-        elif inside := re.match(r"(?:any|sind|ist) (.{1,80}?) (?:in|im|drin)\b", clause.text):
+        elif inside := re.match(r"any (.{1,80}?) in\b", clause.text):
             self.asked += things_after(inside[1].split(), anything=False)
         elif bare := re.match(r"(\w+(?: (?:or|and) \w+)?) in (?!stock)", clause.text):
             self.asked += listed_bans(bare[1].split())
@@ -238,6 +263,8 @@ def _standing_alone(clause: Clause) -> list[str]:
 
 def _quote(sentence: str) -> str:
     """The sentence, or of a very long one the part around the allergy."""
-    cue = re.search(r"al+[eé]rg|intol|co?eliac|can.?t|过敏", sentence, re.IGNORECASE)
-    start = max(0, cue.start() - _QUOTE_LENGTH // 3) if cue and len(sentence) > _QUOTE_LENGTH else 0
+    if len(sentence) <= _QUOTE_LENGTH:
+        return sentence
+    cue = next(filter(None, (stems.search(fold(sentence)) for stems in patterns("stems"))), None)
+    start = max(0, cue.start() - _QUOTE_LENGTH // 3) if cue else 0
     return sentence[start : start + _QUOTE_LENGTH]
