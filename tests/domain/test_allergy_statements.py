@@ -30,7 +30,7 @@ def listed(statements):
         ("I'm coeliac", "gluten"),
         ("I have celiac disease", "gluten"),
         ("I'm lactose intolerant", "milk"),
-        ("I'm gluten free", "gluten"),
+        ("I'm nut free", NUTS),
         ("I can't eat gluten or dairy", "gluten, milk"),
         ("I can’t have strawberries", "strawberries"),
         ("Peanuts make my throat close", "peanuts"),

@@ -52,7 +52,9 @@ def diet_named(text: str) -> Diet | None:
 def _diets_in(text: str) -> list[Diet]:
     plain = in_plain_english(" ".join(tokens(text)))
     stated = {one.ban for one in read_statements(text).diets}
-    named = [name.diet for name in diets_named(plain) if not re.search(r"\b(?:not|non|no longer) $", plain[: name.start])]
+    named = [
+        name.diet for name in diets_named(plain) if not re.search(r"\b(?:not|non|no longer) $", plain[: name.start])
+    ]
     return list(dict.fromkeys([*named, *(diet for diet in DIETS if diet in stated)]))
 
 
@@ -67,7 +69,9 @@ def _without_diets(part: str) -> tuple[list[Diet], str]:
         plain = f"{plain[: name.start]},{' ' * (name.end - name.start - 1)}{plain[name.end :]}"
     # "No nuts or pork" is one name, and has an allergen inside it.
     beside = [ban for ban in bans_for(part) if is_familiar(ban) and not _diets_in(f"no {ban}")]
-    left = [ban for ban in bans_for(_ABOUT_DIETS.sub(",", plain)) if ban in ("gluten", "milk") or not _diets_in(f"no {ban}")]
+    left = [
+        ban for ban in bans_for(_ABOUT_DIETS.sub(",", plain)) if ban in ("gluten", "milk") or not _diets_in(f"no {ban}")
+    ]
     return diets, ", ".join([*left, *beside])
 
 
