@@ -156,7 +156,7 @@ def test_a_detail_stored_under_a_message_is_pointed_out_until_it_is_retitled(sho
     store_under_their_message(shop, "asked_0123abcd")
     assert shop.app.store.shop.business().public_title("asked_0123abcd") == "Engraving, price"
     assert ["asked_0123abcd" in text and "Lea" not in text for text in warnings()] == [True]
-    page = owner.open(owner.open().link("Review"))
+    page = owner.open(owner.open().link("Check"))
     assert "Phone number: 503-555-0142" in page.press("Save", place=-2, title=QUESTION).text
     assert warnings()
 
