@@ -6,16 +6,20 @@ from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any, BinaryIO
 
 from regulars.adapters.store import layout, table
 from regulars.adapters.store.conversations import Change, Stored
+from regulars.adapters.store.erasures import ERASED, Erasures
 from regulars.adapters.store.shop import ShopStore
 from regulars.adapters.store.table import Item, Table
 from regulars.app import restoring
 from regulars.app.app import App
+from regulars.app.erase import being_erased, finish_erasure
 from regulars.domain.consent import Consent
+from regulars.domain.erasure import Erasure
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.records import Record
 from regulars.domain.shop import Shop
@@ -81,6 +85,8 @@ def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
             ):
                 reminders[key.pk].append(record := Item(row).read(Record))
                 ready[name].append(store.conversations.rows(key.pk).record(record.but(remind_at=None)).typed())
+            elif key and key in opt_outs and key.sk == ERASED:
+                Erasures(store.table).record(key, Item(row).read(Erasure))
             elif key and key in opt_outs:
                 here = store.table.read(key, Consent) or Consent()
                 ready[name].append(table.Put(key, here.merged(Item(row).read(Consent))).typed())
@@ -93,9 +99,32 @@ def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
     store.table.put_many(last)
     _outdate_caches(app, before)
     heads = (Item(row) for name, row in _rows(file) if name == "main" and row["sk"]["S"] == layout.HEAD)
+    exported_at, erased = _exported_at(file), []
     for items in _batches(heads):
-        store.table.put_many(row for item in items for row in _head_rows(app, item, reminders[item.key.pk], done))
+        gone = _erased_since(app, items, exported_at)
+        kept = [item for item in items if item.key.pk not in gone]
+        store.table.put_many(row for item in kept for row in _head_rows(app, item, reminders[item.key.pk], done))
+        erased += gone.values()
+    for stored in erased:  # Last, so that a housemate is there to take over their address.
+        store.table.write([layout.head_row(stored.conversation, table.ABSENT)])
+        finish_erasure(app, stored)
     return done
+
+
+def _exported_at(file: BinaryIO) -> datetime:
+    file.seek(0)
+    first = next(line for line in file if line.strip()).strip().removeprefix(b"\xef\xbb\xbf")
+    return datetime.fromisoformat(_parse(first)["at"])
+
+
+def _erased_since(app: App, heads: list[Item], moment: datetime) -> dict[str, Stored]:
+    """By key, the customers whom this store has erased since, each as their erasure began."""
+    customers = {item.key.pk: Stored.of(item).conversation for item in heads if restoring.is_customer(item)}
+    return {
+        key: Stored(being_erased(customers[key]).model_copy(update={"look_at": mark.at}))
+        for key, mark in Erasures(app.store.table).of(customers).items()
+        if mark.at and mark.at > moment
+    }
 
 
 def _head_rows(app: App, item: Item, reminders: list[Record], done: Restored) -> list[Row]:
@@ -109,11 +138,11 @@ def _head_rows(app: App, item: Item, reminders: list[Record], done: Restored) ->
 
 
 def _clear(app: App) -> set[table.Key]:
-    """Empties both tables, but for opt-outs: no restore may undo a STOP. Gives their keys."""
+    """Empties both tables, but for opt-outs and marks of erasures: no restore may undo either. Gives their keys."""
     main, checkpoints = _tables(app).values()
     opt_outs = set()
     for items in _batches(main.scan()):
-        opt_outs |= {item.key for item in items if item.key.sk == "CONSENT"}
+        opt_outs |= {item.key for item in items if item.key.sk in ("CONSENT", ERASED)}
         main.delete_many(item.key for item in items if item.key not in opt_outs)
     for items in _batches(checkpoints.scan()):
         checkpoints.delete_typed({"PK": item.raw["PK"], "SK": item.raw["SK"]} for item in items)

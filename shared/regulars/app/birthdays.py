@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from regulars.adapters.store.conversations import Change, Erasing, Stored
+from regulars.app import households
 from regulars.app.app import App
+from regulars.app.erased import was_erased
 from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
 from regulars.domain.birthdays import Greeting, Occasion, coming, days_to_scan, way_to_greet
@@ -19,6 +21,7 @@ from regulars.domain.consent import UNSUBSCRIBED, contact, contacts_of
 from regulars.domain.conversation import Conversation, Job
 from regulars.domain.customers import Customer
 from regulars.domain.leaving import PAUSED
+from regulars.domain.linking import has_owners_name
 from regulars.domain.messages import OUTREACH, Message
 
 if TYPE_CHECKING:
@@ -66,9 +69,11 @@ class _Scanner:
             occasion = occasion.but(greet_at=self._now)
         stored = app.store.conversations.find_or_start(customer.id)
         way = _way(app, self._business, stored.conversation, customer)
-        if isinstance(way, str) and not stored.rev and way == UNSUBSCRIBED:
-            self.result.skipped[customer.id] = way  # They may have been erased, so nothing is written about them.
+        if not stored.rev and _may_be_erased(app, customer):  # Then nothing is written about them.
+            self.result.skipped[customer.id] = way if isinstance(way, str) else UNSUBSCRIBED
             return
+        if stored.rev and not set(customer.addresses) <= set(stored.conversation.ids):
+            households.update(app, stored)  # A housemate's allergy binds this greeting, listed yet or not.
         try:
             outcome = self._schedule(stored, customer, occasion, way, is_fetched)
         except Erasing:
@@ -97,7 +102,8 @@ class _Scanner:
                 conversation.consume(waiting)
             if is_fetched:
                 change.put(change.rows.fetched(customer))
-                conversation.name = customer.name[:100] or conversation.name
+                if not (conversation.name and has_owners_name(app.store.people.known(change.rows.customer).facts)):
+                    conversation.name = customer.name[:100] or conversation.name
             if isinstance(way, str):
                 change.put(change.rows.greeting(Greeting(year=occasion.year, status="skipped", reason=way)))
                 return "skipped"
@@ -112,6 +118,12 @@ class _Scanner:
             return "scheduled"
 
         return change_and_wake(app, stored, edit)
+
+
+def _may_be_erased(app: App, customer: Customer) -> bool:
+    """An erasure may have left no more than an opt-out."""
+    consents = app.store.consents.of(contacts_of([customer.id], [customer]))
+    return any(consent.no_marketing for consent in consents.values()) or was_erased(app, customer)
 
 
 def why_skip(shift: "Shift", job: Job) -> str:

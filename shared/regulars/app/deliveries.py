@@ -2,7 +2,6 @@
 
 import re
 
-from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.app.app import App
 from regulars.app.outbox import notify
@@ -20,18 +19,18 @@ def marker(customer: str, message_id: str, part: int) -> str:
 
 
 def apply(app: App, event: Event) -> tuple[str, str]:
-    """Gives the customer's key, and what became of the status or echo."""
+    """Gives the key of the customer whose event it is, if it is a customer's, and what became of it."""
     stored, message, part = _find(app, event)
     if event.consent and (address := message.address if message else event.phone or event.address):
         app.store.consents.record([contact(event.channel, address)], event.consent, event.at or app.now())
-    if not (stored and message):
-        stranger = layout.key_of(contact(event.channel, event.address)) if event.address else ""
-        return stored.key if stored else stranger, "not about a message of ours"
+    if not (stored and message) or stored.conversation.erasing:  # Its message may have been erased.
+        return "", "not about a message of ours"
+    customer = stored.key if message.is_interaction else ""  # Word of a notice names the owner's own address.
     if event.status == "failed":
         change_and_wake(app, stored, lambda change: _fail_late(app, change, message.id, part, event))
-        return stored.key, "failed"
+        return customer, "failed"
     confirm(app, stored, message.id, part, event.id, event.status or "sent")
-    return stored.key, event.status or "echo of our own send"
+    return customer, event.status or "echo of our own send"
 
 
 def with_part(message: Message, part: int, platform_id: str) -> Message:

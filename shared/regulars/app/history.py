@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from regulars.adapters.store.erasures import Erasures
+from regulars.adapters.store.layout import key_of
 from regulars.agent.recall import embedded, passages_of
 from regulars.app.app import App
 from regulars.domain.base import digest
@@ -14,11 +16,21 @@ from regulars.domain.usage import Meter
 FROM_FILE = "import"
 
 
+def since_erasure(app: App, ids: Sequence[str], past: Sequence[PastMessage], *, is_here: bool) -> list[PastMessage]:
+    """Of someone who was erased: nothing, or once they are a customer again, what was said since."""
+    marks = Erasures(app.store.table).of(map(key_of, ids))
+    if not (times := [mark.at for mark in marks.values() if mark.at]):
+        return list(past)
+    return [message for message in past if is_here and message.at > max(times)]
+
+
 def keep_history(
     app: App, customer: str, past: Sequence[PastMessage], *, channel: str, meter: Meter, dry_run: bool = False
 ) -> int:
     """Gives how many were new. Running it again, after a crash too, doubles nothing."""
     store, now, is_file = app.store, app.now(), channel == FROM_FILE
+    if not is_file:  # The platform still has what was erased here.
+        past = since_erasure(app, [message.user_id for message in past], past, is_here=True)
     messages = [
         Message(
             id=digest(channel, message.id),

@@ -5,32 +5,60 @@ from collections.abc import Iterable
 from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.adapters.store.table import Key
+from regulars.app import households
 from regulars.app.app import App
 from regulars.app.waking import wake
+from regulars.domain import linking
 from regulars.domain.birthdays import Greeting
 from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Customer
 from regulars.domain.events import Event
+from regulars.domain.phones import spellings
+
+LINKED = "link"  # Who retired a fact that the other record had too.
 
 
-def sender_of(app: App, event: Event) -> Stored:
+def sender_of(app: App, event: Event, found: Stored | None) -> Stored:
     """A number that the platform vouches for links its sender to whoever has that number. A claim links nothing."""
-    conversations, own = app.store.conversations, f"{event.channel}:{event.address}"
-    stored = conversations.find_or_start(own)
-    if event.channel != "whatsapp" or not event.phone:
-        return stored
-    names = [own, f"sms:{event.phone}", f"whatsapp:{event.phone.lstrip('+')}"]
+    own = f"{event.channel}:{event.address}"
+    stored, numbers = found or Stored(Conversation(id=own)), spellings(event.phone) if event.phone else []
+    names = [own, *(f"sms:{number}" for number in numbers)]
+    names += [f"whatsapp:{number.lstrip('+')}" for number in numbers if event.channel == "whatsapp"]
     if set(names) <= set(stored.conversation.ids):
         return stored
-    by_number = conversations.find(names[1])
-    return link(app, by_number if by_number and not stored.rev else stored, *names)
+    app.store.consents.copy_to_spellings(f"{channel}:{event.phone}" for channel in ("sms", "whatsapp"))
+    people = households.people_named(app, names)
+    profile = next((person.profile for person in people if person.profile), None)
+    # Two people on file may have this number, each in their own spelling. They stay two.
+    apart = [each for each in people if profile and each.profile and _are_two(profile, each.profile)]
+    theirs = {name for each in apart for name in each.stored.conversation.ids}
+    first = found or next((person.stored for person in people), stored)
+    linked = link(app, first, *(name for name in names if name not in theirs))
+    if apart:
+        households.update(app, linked, also=[each.id for each in apart])
+    return linked
+
+
+def _are_two(one: Customer, other: Customer) -> bool:
+    return one.id != other.id and one.is_someone_else(other)
 
 
 def link(app: App, stored: Stored, *other_ids: str) -> Stored:
     linked, _ = app.store.conversations.change(stored, lambda change: add_aliases(app, change, other_ids))
+    return finish_link(app, linked)
+
+
+def finish_link(app: App, linked: Stored) -> Stored:
     if linked.conversation.absorbing:
+        if linked.conversation.shares_address_with:
+            households.update(app, linked)
         wake(app, linked)
     return linked
+
+
+def side_of(app: App, conversation: Conversation) -> linking.Side:
+    known = app.store.people.known(layout.key_of(conversation.id))
+    return linking.Side(conversation.name, known.imported, known.facts)
 
 
 def add_aliases(app: App, change: Change, other_ids: Iterable[str]) -> None:
@@ -43,7 +71,9 @@ def add_aliases(app: App, change: Change, other_ids: Iterable[str]) -> None:
         change.put(layout.head_row(Conversation(id=theirs.id, same_as=change.rows.customer), other.rev))
         ours.aliases += theirs.ids
         if other.rev:
+            best_names = linking.names([side_of(app, ours), side_of(app, theirs)])
             ours.absorb(theirs, other.key)
+            ours.name = next(iter(best_names), "")
 
 
 def move_rows(app: App, source: str, target: str) -> None:
@@ -55,8 +85,12 @@ def move_rows(app: App, source: str, target: str) -> None:
     for item in items:
         here = present.get(Key(target, item.key.sk))
         if here and item.key.sk == layout.IMPORTED:
-            copies.append(rows.imported(item.read(Customer).updated_with(here.read(Customer))).typed())
+            sides = [linking.Side(profile=each.read(Customer)) for each in (here, item)]
+            copies.append(rows.imported(linking.joined_profile(sides, {}) or here.read(Customer)).typed())
         elif not here or (item.key.sk.startswith(layout.GREETINGS) and item.read(Greeting).status == "written"):
             copies.append({**item.raw, "pk": {"S": target}})
     table.put_many(copies)
+    for fact in linking.outdated_facts(app.store.people.known(target).facts, {}):
+        retired, left = rows.fact(fact.retired(LINKED, app.now()))
+        table.write([retired], [left])
     table.delete_many(item.key for item in items)

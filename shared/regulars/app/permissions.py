@@ -8,6 +8,7 @@ from regulars.app.app import App
 from regulars.domain.consent import Consent, contacts_of
 from regulars.domain.errors import Conflict, NotFound
 from regulars.domain.messages import API, PLATFORMS
+from regulars.domain.overruling import overrule
 
 Wish = Literal["stop", "no_marketing", "start", "agree"]
 _OPT_INS = {"email": "email_consent", "sms": "phone_consent", "whatsapp": "phone_consent"}
@@ -48,7 +49,8 @@ def record_wish(app: App, stored: Stored, channel: str, wish: Wish) -> None:
     def agree(change: Change) -> None:
         if imported := app.store.people.known(change.rows.customer).imported:
             agreed = {_OPT_INS[channel]: True} | ({"unsubscribed": False} if channel == "email" else {})
-            change.put(change.rows.imported(imported.but(**agreed)))
+            change.put(change.rows.imported(chosen := imported.but(**agreed)))
+            change.conversation.overruled = overrule(change.conversation.overruled, [imported], chosen)
 
     if wish != "agree":
         app.store.consents.record(permission.contacts, wish, app.now())

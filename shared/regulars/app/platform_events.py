@@ -1,26 +1,28 @@
 """What each event from a platform's webhook causes."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import timedelta
 
-from regulars.adapters.store import layout
-from regulars.adapters.store.conversations import Change
+from regulars.adapters.store.conversations import AlreadyDone, Change, Stored
+from regulars.adapters.store.table import ABSENT
 from regulars.app import deliveries, held
 from regulars.app.app import App
 from regulars.app.identity import link, sender_of
 from regulars.app.log import logger
 from regulars.app.outbox import notify_once
 from regulars.app.receive import add_job, receive
-from regulars.app.waking import change_and_wake
+from regulars.app.waking import change_and_wake, wake
 from regulars.domain.base import digest
-from regulars.domain.conversation import Job
-from regulars.domain.errors import NotFound
+from regulars.domain.consent import contact
+from regulars.domain.conversation import MAX_WAITING, Job
+from regulars.domain.erasure import Erasure
 from regulars.domain.events import Event, RawEvent
 from regulars.domain.messages import MAX_TEXT, Message
+from regulars.domain.opt_outs import read_change
 
 MAX_ATTACHMENTS = 10
 _MAX_RAW = 50_000
+_ERASED = "about someone who was erased"
 
 
 def take_events(app: App, events: Iterable[Event]) -> None:
@@ -29,30 +31,51 @@ def take_events(app: App, events: Iterable[Event]) -> None:
         customer, outcome = _take(app, event)
         now = app.now()
         partition = customer or f"EVENTS#{now.date()}"
-        raw = "" if outcome == "duplicate" else event.raw[:_MAX_RAW]  # An unsent text must not come back with it.
-        kept = RawEvent(channel=event.channel, about=_id_of(event), outcome=outcome, raw=raw, at=now)
+        # Only a customer's rows can be exported and erased, so no payload is kept anywhere else.
+        # Nor is a duplicate's, since an unsent text must not come back with it.
+        raw = event.raw[:_MAX_RAW] if customer and outcome != "duplicate" else ""
+        kept = RawEvent(
+            channel=event.channel, about=_id_of(event) if customer else "", outcome=outcome, raw=raw, at=now
+        )
         keep = timedelta(days=app.settings.raw_event_days)
         app.store.table.write([app.store.conversations.rows(partition).event(kept, keep)])
         logger.info("Event", extra={"customer": customer, "channel": event.channel, "outcome": outcome})
 
 
 def _take(app: App, event: Event) -> tuple[str, str]:
-    """Gives the key of the customer that it concerns, and what became of it."""
-    conversations, sender = app.store.conversations, f"{event.channel}:{event.address}"
+    """Gives the key of the customer that it concerns, if there is one, and what became of it."""
     if event.kind == "alert":
         notify_once(app, digest(event.raw), f"Regulars: a notice from {event.channel}", event.reason)
         return "", "alert"
     if event.kind == "status" or (event.kind == "echo" and event.marker):
         return deliveries.apply(app, event)
-    if event.kind == "dropped" or not event.address:
-        stored = conversations.find(sender) if event.address else None
-        return stored.key if stored else layout.key_of(sender) if event.address else "", event.reason or "no sender"
+    if not event.address:
+        return "", event.reason or "no sender"
     if event.kind == "renumbered":
-        with suppress(NotFound):
-            return link(app, conversations.get(f"{event.channel}:{event.previous_address}"), sender).key, "renumbered"
-        return layout.key_of(sender), "renumbered a stranger"
+        known = app.store.conversations.find(f"{event.channel}:{event.previous_address}")
+        if known is None:
+            return "", "renumbered a stranger"
+        return link(app, known, f"{event.channel}:{event.address}").key, "renumbered"
 
-    stored = sender_of(app, event)
+    event = event.but(kind=event.overheard or event.kind)
+    by_number = [f"sms:{event.phone}"] if event.phone else []
+    found, erasure = app.store.conversations.find_with_erasure(f"{event.channel}:{event.address}", by_number)
+    if erasure and _is_late(event, erasure, found):
+        return "", _ERASED
+    if event.kind == "dropped":
+        return found.key if found and not found.conversation.erasing else "", event.reason or "no sender"
+    return _take_words(app, event, sender_of(app, event, found))
+
+
+def _is_late(event: Event, erasure: Erasure, found: Stored | None) -> bool:
+    """Only a new message of their own makes an erased person a customer again."""
+    if erasure.covers(_id_of(event), event.at):
+        return True
+    # A reaction or a receipt does not say which message it is about.
+    return erasure.at is not None and (event.kind == "dropped" or (found is None and event.kind != "message"))
+
+
+def _take_words(app: App, event: Event, stored: Stored) -> tuple[str, str]:
     message = _message(app, event)
     if event.kind == "echo":
         echo = message.but(direction="out", trigger="owner", status="sent", approved=event.by_owner, given_id=event.id)
@@ -62,7 +85,29 @@ def _take(app: App, event: Event) -> tuple[str, str]:
     if event.kind == "unsend" or (event.kind == "edit" and app.store.people.message(stored.key, message.id)):
         is_unsent = event.kind == "unsend"
         return stored.key, change_and_wake(app, stored, lambda change: _revise(app, change, message, is_unsent))
+    if event.overheard:
+        return stored.key, _overhear(app, stored, message.but(status="dropped", reason=event.reason))
     return stored.key, receive(app, stored, message, name=event.name, told=event.consent or None)
+
+
+def _overhear(app: App, stored: Stored, message: Message) -> str:
+    """Another app answers it. An allergy or a STOP in it counts here all the same."""
+    wish = read_change(message.text, message.channel)
+    if wish and wish != "start" and not app.store.people.message(stored.key, message.id):
+        app.store.consents.record([contact(message.channel, message.address)], wish, message.at)
+
+    def keep(change: Change) -> None:
+        change.put(change.rows.message(message, ABSENT))
+        change.conversation.show(message)
+        if len(change.conversation.inbox) < 2 * MAX_WAITING:
+            change.conversation.add(Job(id=message.id, kind="reread", about=message.id, at=change.now, due=change.now))
+
+    try:
+        change_and_wake(app, stored, keep)
+    except AlreadyDone:
+        wake(app, stored)  # The first delivery may have died before its wake.
+        return "duplicate"
+    return message.reason
 
 
 def _id_of(event: Event) -> str:

@@ -8,6 +8,7 @@ from regulars.adapters.store.layout import key_of
 from regulars.adapters.store.table import Item
 from regulars.app.app import App
 from regulars.app.dead_letters import set_aside
+from regulars.app.erased import was_erased
 from regulars.app.outbox import SYSTEM
 from regulars.app.sweep import reminder_of
 from regulars.domain.birthdays import Greeting, coming, days_to_scan
@@ -59,7 +60,10 @@ def _may_have_run(job: Job, change: Change) -> bool:
 
 
 def fetched_birthdays(app: App) -> list[Customer]:
-    return list(app.user_api.born_on(days_to_scan(app.now()))) if app.user_api else []
+    fetched = app.user_api.born_on(days_to_scan(app.now())) if app.user_api else ()
+    return [
+        customer for customer in fetched if app.store.conversations.find(customer.id) or not was_erased(app, customer)
+    ]
 
 
 def pass_over_birthdays(app: App, fetched: list[Customer]) -> int:

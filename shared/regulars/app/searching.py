@@ -8,7 +8,7 @@ from regulars.app.outbox import SYSTEM
 from regulars.domain.consent import contact
 from regulars.domain.errors import BadInput
 from regulars.domain.messages import PLATFORMS
-from regulars.domain.phones import e164
+from regulars.domain.phones import e164, id_spellings
 from regulars.domain.words import fold, words
 
 MOST_FOUND = 50
@@ -23,7 +23,7 @@ def search(app: App, text: str, country: str) -> list[Stored]:
     lists, wanted, phone = Lists(app.store.table), words(text), e164(text, country)
     ids = [text, contact("email", text), *(f"{platform}:{text}" for platform in PLATFORMS)]
     ids += [f"sms:{phone}", f"whatsapp:{phone.lstrip('+')}"] if phone else []
-    found = lists.people([*map(key_of, ids), text])
+    found = lists.people([*(key_of(spelling) for name in ids for spelling in id_spellings(name)), text])
 
     def matches(where: str) -> bool:
         there = words(where)

@@ -54,6 +54,7 @@ def contact(channel: str, address: str) -> str:
 def contacts_of(ids: list[str], customers: list[Customer]) -> list[str]:
     """Every name under which this person may have opted out. An opt-out under any of them stops their greetings."""
     found = [*ids, *(contact("api", name) for name in ids)]
+    found += [f"whatsapp:{name.removeprefix('sms:')}" for name in ids if name.startswith("sms:")]
     for customer in customers:
         found += [contact("email", customer.email)] if customer.email else []
         found += [contact(channel, customer.phone) for channel in ("sms", "whatsapp") if customer.phone]

@@ -136,6 +136,8 @@ class Conversation(BaseModel):
     aliases: list[str] = Field(default_factory=list)
     shares_address_with: list[str] = Field(default_factory=list)
     """Ids of other customers with the same phone number or email address. Their allergies bind here too."""
+    overruled: dict[str, list[str]] = Field(default_factory=dict)
+    """By field of the profile, what a customer file said and the owner has set otherwise."""
     absorbing: list[str] = Field(default_factory=list)
     """Keys of linked records whose rows are still to be moved here."""
     erasing: bool = False
@@ -238,6 +240,8 @@ class Conversation(BaseModel):
         self.parked += other.parked
         self.needs += other.needs
         self.met += other.met
+        self.overruled = other.overruled | self.overruled
+        self.shares_address_with = list(dict.fromkeys((*self.shares_address_with, *other.shares_address_with)))
         self.checkpoints = other.checkpoints | self.checkpoints
         for thread, held in other.held.items():
             if thread in self.held:

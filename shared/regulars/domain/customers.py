@@ -1,5 +1,6 @@
 """A person as the business's own files or user system describe them."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Literal, Self
@@ -7,8 +8,11 @@ from typing import Literal, Self
 from pydantic import AwareDatetime, model_validator
 
 from regulars.domain.base import Value
+from regulars.domain.phones import dialled, spellings
+from regulars.domain.words import words
 
 MAX_ID_LENGTH = 256
+CONSENT_OF = {"email": "email_consent", "phone": "phone_consent"}
 
 
 class Birthday(Value):
@@ -64,18 +68,51 @@ class Customer(Value):
     def first_name(self) -> str:
         return next(iter(self.name.split()), "")
 
+    @property
+    def has_own_id(self) -> bool:
+        """False for a row that had none, and so goes by its address."""
+        return self.id not in (self.email, *spellings(self.phone))
+
+    @property
+    def addresses(self) -> list[str]:
+        """As the ids that lead to a customer, with the number in each of its spellings."""
+        email = [f"email:{self.email.lower()}"] if self.email else []
+        return [*email, *(f"sms:{number}" for number in spellings(self.phone) if number)]
+
+    def is_someone_else(self, other: "Customer") -> bool:
+        """Families share an address, so it is the same person only where the names and birthdays agree."""
+        if self.birthday and other.birthday and self.birthday.but(year=None) != other.birthday.but(year=None):
+            return True
+        if not (self.name and other.name):  # Then only a row with no id of its own can be someone whom we know.
+            return self.has_own_id and other.has_own_id
+        return not names_agree(words(self.name), words(other.name))
+
     def updated_with(self, newer: "Customer") -> "Customer":
         """What a newer file leaves blank stays. No file drops an allergy, and consent stays with its address."""
         old = self
         if newer.email not in ("", self.email):
             old = old.but(email_consent=None, unsubscribed=False)
-        if newer.phone not in ("", self.phone):
+        if newer.phone not in ("", *spellings(self.phone)):
             old = old.but(phone_consent=None)
         note = self.note if newer.note in self.note else newer.note if self.note in newer.note else ""
         return old.but(**{name: getattr(newer, name) for name in newer.model_dump(exclude_defaults=True)}).but(
             allergies=tuple(dict.fromkeys((*self.allergies, *newer.allergies))),
             note=note or f"{self.note}\n{newer.note}".strip(),
         )
+
+
+def names_agree(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Given as words. "Ana" may be "Ana Silva", and "Ana Costa" is not."""
+    shorter, longer = sorted((one, other), key=len)
+    return shorter[:1] == longer[:1] and set(shorter) <= set(longer)
+
+
+def address_of(customer_id: str) -> str:
+    """The email address or dialled number that an id stands for, or "" if it is no address."""
+    channel, _, address = customer_id.partition(":")
+    if channel in ("sms", "whatsapp") and address.lstrip("+").isdecimal():
+        return dialled(f"+{address.lstrip('+')}")
+    return address if channel == "email" else ""
 
 
 class PastMessage(Value):

@@ -40,6 +40,8 @@ class Event(Value):
     consent: Literal["", "stop", "start", "no_marketing", "bounced", "complained"] = ""
     """A change of consent that the platform itself reports."""
     previous_address: str = ""
+    overheard: Literal["", "message", "edit", "unsend"] = ""
+    """What a customer did in a thread that another app owns. It is dropped in that it gets no reply."""
     reason: str = ""
     """Why it is dropped, why a send failed, or what the alert is. Never a customer's words."""
     raw: str = ""

@@ -4,6 +4,43 @@ import re
 import unicodedata
 
 _LONGEST_NATIONAL = 10
+# WhatsApp keeps the number that an account was opened with, so its id can differ from the number that is dialled.
+# Each row is the start of a number as dialled, the same start in other spellings, and the digits that follow both.
+_SPELLINGS: list[tuple[tuple[str, ...], str]] = [
+    (("+52", "+521"), r"[2-9]\d{9}"),  # Mexico.
+    (("+549", "+54"), r"[1-3]\d{9}"),  # Argentina.
+    # Brazil's ninth digit. Eight digits that start with 2 to 5 are a landline, which is someone else's.
+    *(((f"+55{area}9", f"+55{area}"), r"[6-9]\d{7}") for area in range(11, 100)),
+    # Côte d'Ivoire. The second of the eight old digits tells the carrier, and so the prefix.
+    (("+22501", "+225"), r"[04-9][0-3]\d{6}"),
+    (("+22505", "+225"), r"[04-9][4-6]\d{6}"),
+    (("+22507", "+225"), r"[04-9][7-9]\d{6}"),
+    (("+22901", "+229"), r"[4-69]\d{7}"),  # Benin.
+    (("+2376", "+237"), r"[5-9]\d{7}"),  # Cameroon.
+    (("+2416", "+2410", "+241"), r"[256]\d{6}"),  # Gabon, whose prefix goes by the carrier too.
+    (("+2417", "+2410", "+241"), r"[47]\d{6}"),
+]
+_NUMBERED_ID = re.compile(r"(sms:\+|whatsapp:\+?|\+)([0-9]{6,15})")
+
+
+def spellings(number: str) -> list[str]:
+    """Each way to write this E.164 number, the dialled one first. Most numbers have one."""
+    for starts, rest in _SPELLINGS:
+        for start in starts:
+            if number.startswith(start) and re.fullmatch(rest, number[len(start) :]):
+                return [other + number[len(start) :] for other in starts]
+    return [number]
+
+
+def dialled(number: str) -> str:
+    return spellings(number)[0]
+
+
+def id_spellings(name: str) -> list[str]:
+    """This id, and then the same id with its phone number in each other spelling."""
+    if not (found := _NUMBERED_ID.fullmatch(name)):
+        return [name]
+    return list(dict.fromkeys([name, *(found[1] + number[1:] for number in spellings(f"+{found[2]}"))]))
 
 
 def e164(text: str, region: str = "") -> str:
@@ -27,9 +64,19 @@ def e164(text: str, region: str = "") -> str:
         as_typed += parse(f"+{digits[2:]}")
     # Spreadsheets and WhatsApp drop the plus. That is a guess, so being merely possible is not enough for it.
     with_plus = parse(f"+{digits}") if "+" not in typed and len(digits) > _LONGEST_NATIONAL else []
-    numbers = [number for number in as_typed + with_plus if phonenumbers.is_valid_number(number)] or [
-        number
-        for number in as_typed
-        if phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
+
+    def written(number: phonenumbers.PhoneNumber) -> str:
+        return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+    def is_possible(number: phonenumbers.PhoneNumber) -> bool:
+        return phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
+
+    valid = [number for number in as_typed + with_plus if phonenumbers.is_valid_number(number)]
+    respelled = [
+        number if is_possible(number) else as_dialled
+        for number in as_typed + with_plus
+        for as_dialled in parse(dialled(written(number)))
+        if phonenumbers.is_valid_number(as_dialled)
     ]
-    return phonenumbers.format_number(numbers[0], phonenumbers.PhoneNumberFormat.E164) if numbers else ""
+    numbers = valid or respelled or list(filter(is_possible, as_typed))
+    return written(numbers[0]) if numbers else ""

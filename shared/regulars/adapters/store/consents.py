@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from functools import partial
+from functools import partial, reduce
 
 from regulars.adapters.store.table import Item, Key, Put, Table
 from regulars.domain.base import digest
 from regulars.domain.consent import Change, Consent
+from regulars.domain.phones import id_spellings
 
 
 def consent_key(contact: str) -> Key:
@@ -28,14 +29,27 @@ class Consents:
         self._table = table
 
     def of(self, contacts: Iterable[str]) -> dict[str, Consent]:
-        keys = {contact: consent_key(contact) for contact in contacts}
-        found = self._table.get_many(keys.values())
-        return {contact: found[key].read(Consent) if key in found else Consent() for contact, key in keys.items()}
+        """What holds for a number under one spelling holds for it under each."""
+        keys = {contact: [consent_key(name) for name in id_spellings(contact)] for contact in contacts}
+        found = self._table.get_many(key for some in keys.values() for key in some)
+        stored = {contact: [found[key].read(Consent) for key in some if key in found] for contact, some in keys.items()}
+        return {contact: reduce(Consent.merged, some) if some else Consent() for contact, some in stored.items()}
+
+    def copy_to_spellings(self, contacts: Iterable[str]) -> None:
+        """For an opt-out that is stored under one spelling only, since a turn reads only its sender's."""
+
+        def merged(key: Key, consent: Consent, before: Consent | None) -> Put | None:
+            after = (before or Consent()).merged(consent)
+            return None if after == before else Put(key, after)
+
+        for contact, consent in self.of(name for name in contacts if len(id_spellings(name)) > 1).items():
+            for key in map(consent_key, id_spellings(contact) if consent != Consent() else ()):
+                self._table.change(key, Consent, partial(merged, key, consent))
 
     def record(self, contacts: Iterable[str], change: Change, at: datetime) -> None:
         def changed(key: Key, before: Consent | None) -> Put | None:
             after = (before or Consent()).after(change, at)
             return None if after == before else Put(key, after)
 
-        for key in map(consent_key, contacts):
+        for key in dict.fromkeys(consent_key(name) for contact in contacts for name in id_spellings(contact)):
             self._table.change(key, Consent, partial(changed, key))

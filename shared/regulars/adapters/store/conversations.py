@@ -5,13 +5,17 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import reduce
 from typing import TypeVar
 
+from regulars.adapters.store.erasures import erasure_key
 from regulars.adapters.store.layout import HEAD, NEEDS, SHARDS, TALK, Rows, head_row, key_of
 from regulars.adapters.store.table import ABSENT, Clash, Item, Key, Put, Table, sortable, tries
 from regulars.domain.conversation import BEGINNING, Conversation, Lease
+from regulars.domain.erasure import Erasure
 from regulars.domain.errors import NotFound, Unavailable
 from regulars.domain.facts import Fact
+from regulars.domain.phones import id_spellings
 
 Result = TypeVar("Result")
 
@@ -80,10 +84,20 @@ class Conversations:
         return None
 
     def find(self, customer_id: str) -> Stored | None:
-        return self.at(key_of(customer_id))
+        """Under that id, else with its phone number in another spelling."""
+        return next(filter(None, (self.at(key_of(name)) for name in id_spellings(customer_id))), None)
+
+    def find_with_erasure(self, customer_id: str, other_ids: Sequence[str]) -> tuple[Stored | None, Erasure | None]:
+        """In one request: whom exactly this id leads to, and any erasure of someone who had one of these ids."""
+        head = Key(key_of(customer_id), HEAD)
+        rows = self._table.get_many([head, *(erasure_key(key_of(name)) for name in (customer_id, *other_ids))])
+        stored = Stored.of(rows.pop(head)) if head in rows else None
+        if stored and stored.conversation.same_as:
+            stored = self.at(stored.conversation.same_as)
+        return stored, reduce(Erasure.merged, (row.read(Erasure) for row in rows.values())) if rows else None
 
     def find_each(self, customer_ids: Sequence[str]) -> list[Stored]:
-        """As `find_or_start` for each, in one request."""
+        """Whom exactly each id leads to, or a new conversation, in one request."""
         heads = self._table.get_many(Key(key_of(name), HEAD) for name in customer_ids)
 
         def found(name: str) -> Stored | None:
@@ -100,13 +114,16 @@ class Conversations:
     def find_or_start(self, customer_id: str) -> Stored:
         return self.find(customer_id) or Stored(Conversation(id=customer_id))
 
-    def change(self, stored: Stored, edit: Callable[[Change], Result]) -> tuple[Stored, Result]:
+    def change(
+        self, stored: Stored, edit: Callable[[Change], Result], *, only_if_there: bool = False
+    ) -> tuple[Stored, Result]:
         """Apply `edit`. If another writer came first, read again and apply it to what they left.
 
         So `edit` may run several times, and must decide from the conversation that it is handed. Raises AlreadyDone.
+        With `only_if_there`, a customer who was erased meanwhile is not started afresh: that raises Erasing too.
         """
         for _ in tries():
-            if stored.conversation.erasing:
+            if stored.conversation.erasing or (only_if_there and not stored.rev):
                 raise Erasing
             change = Change(stored.conversation.model_copy(deep=True), self.rows(stored.key), self._table.now())
             result = edit(change)
@@ -117,7 +134,7 @@ class Conversations:
             try:
                 self._table.write([head, *change.puts.values()], change.deletes)
             except Clash as clash:
-                stored = self.find_or_start(stored.conversation.id)
+                stored = self.at(stored.key) or Stored(Conversation(id=stored.conversation.id))
                 if stored.rev == head.rev:  # Our own write: its answer was lost, and the SDK sent it again.
                     return stored, result
                 # Another head that clashes is one being linked, which `edit` reads afresh.

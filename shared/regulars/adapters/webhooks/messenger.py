@@ -26,7 +26,7 @@ def read(channel: str, body: Payload, settings: Settings) -> Iterator[Event]:
         for item in entry["messaging"]:
             yield _event(_envelope(channel, entry, item), item, settings)
         for item in entry["standby"]:
-            yield _envelope(channel, entry, item).but(reason="standby: another app owns the conversation")
+            yield _overheard(_envelope(channel, entry, item), item, settings)
         for item in entry["changes"]:
             yield _envelope(channel, entry, item)
 
@@ -67,6 +67,16 @@ def _event(envelope: Event, item: Payload, settings: Settings) -> Event:
     else:
         return envelope
     return _with_referral(event.but(kind="message"), message["referral"] or postback["referral"] or item["referral"])
+
+
+def _overheard(envelope: Event, item: Payload, settings: Settings) -> Event:
+    """Only what the customer says is of use. An echo is the other app's words."""
+    event, reason = _event(envelope, item, settings), "standby: another app owns the conversation"
+    has_content = event.text.strip() or event.notes or event.attachments
+    is_theirs = event.kind == "unsend" or (event.kind in ("message", "edit") and has_content)
+    if is_theirs and event.id:
+        return event.but(kind="dropped", overheard=event.kind, reason=reason)
+    return envelope.but(reason=reason)
 
 
 def _echo(event: Event, message: Payload, settings: Settings) -> Event:
