@@ -1,6 +1,9 @@
 import httpx
 import pytest
 
+from regulars.app.permissions import record_wish
+from regulars.app.profile import state_fact
+
 HEADER = "id,name,email,birthday,marketing_consent,phone,allergies\n"
 OWNER = "+12025550199"
 
@@ -62,6 +65,25 @@ def test_an_old_file_cannot_undo_a_withdrawn_consent(world):
         shop.import_customers(HEADER + f"u1,Ana,ana@example.com,--03-15,{consent},,\n")
 
     assert shop.call("POST", "/jobs/birthday/run").json["queued"] == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "greeted"),
+    [("no", [], 1), ("", ["no"], 1), ("unsubscribed", [], 1), ("no", ["unsubscribed"], 0), ("no", ["yes", "no"], 0)],
+)
+def test_the_owners_name_and_consent_outlast_an_import_but_not_a_withdrawal(world, first, later, greeted):
+    shop, row = world(), HEADER + "u1,A Silva,ana@example.com,--03-15,{},,\n"
+    shop.import_customers(row.format(first))
+    state_fact(shop.app, shop.app.store.conversations.get("u1"), "name", "Ana Silva")
+    for wish in ("start", "agree"):
+        record_wish(shop.app, shop.app.store.conversations.get("u1"), "email", wish)
+
+    reports = [shop.import_customers(row.format(consent)) for consent in (first, *later)]
+
+    assert "1 left alone, because you set their name in the console: u1." in reports[0].notes
+    assert bool(first) == ("you set their email consent in the console" in reports[0].left_alone)
+    assert shop.conversation("u1").name == "Ana Silva"
+    assert shop.call("POST", "/jobs/birthday/run").json["queued"] == greeted
 
 
 def test_a_number_that_was_given_up_no_longer_leads_to_them(world):

@@ -99,7 +99,8 @@ def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
     store.table.put_many(last)
     _outdate_caches(app, before)
     heads = (Item(row) for name, row in _rows(file) if name == "main" and row["sk"]["S"] == layout.HEAD)
-    exported_at, erased = _exported_at(file), []
+    exported_at = _exported_at(file)
+    erased: list[Stored] = []
     for items in _batches(heads):
         gone = _erased_since(app, items, exported_at)
         kept = [item for item in items if item.key.pk not in gone]

@@ -8,6 +8,7 @@ from typing import Any
 from regulars.adapters.importers import Options
 from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
+from regulars.adapters.store.table import Key
 from regulars.app import households
 from regulars.app.app import App
 from regulars.app.erased import was_erased
@@ -205,7 +206,13 @@ def _give_up(app: App, change: Change, addresses: set[str]) -> None:
     """The number may be a stranger's by now."""
     conversation = change.conversation
     in_use = {*conversation.absorbing, *(pointer.split(":")[0] for pointer in conversation.checkpoints.values())}
-    for alias in [alias for alias in conversation.aliases if address_of(alias) in addresses]:
-        if layout.key_of(alias) not in in_use:
-            conversation.aliases.remove(alias)
-            change.deletes.append(app.store.conversations.rows(layout.key_of(alias)).key(layout.HEAD))
+    gone = {layout.key_of(alias) for alias in conversation.aliases if address_of(alias) in addresses} - in_use
+    if not gone:
+        return
+    conversation.aliases = [alias for alias in conversation.aliases if layout.key_of(alias) not in gone]
+    change.deletes += [Key(key, layout.HEAD) for key in gone]
+    for head in app.store.table.get_many(
+        Key(layout.key_of(alias), layout.HEAD) for alias in conversation.aliases
+    ).values():
+        if (alias := Stored.of(head).conversation).same_as in gone:  # It led here by way of that address.
+            change.put(layout.head_row(Conversation(id=alias.id, same_as=change.rows.customer), head.rev))

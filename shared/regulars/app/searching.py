@@ -1,7 +1,6 @@
 """Finds a customer from whatever the owner remembers of them."""
 
 from regulars.adapters.store.conversations import Stored
-from regulars.adapters.store.layout import key_of
 from regulars.adapters.store.lists import Lists
 from regulars.app.app import App
 from regulars.app.outbox import SYSTEM
@@ -23,7 +22,8 @@ def search(app: App, text: str, country: str) -> list[Stored]:
     lists, wanted, phone = Lists(app.store.table), words(text), e164(text, country)
     ids = [text, contact("email", text), *(f"{platform}:{text}" for platform in PLATFORMS)]
     ids += [f"sms:{phone}", f"whatsapp:{phone.lstrip('+')}"] if phone else []
-    found = lists.people([*(key_of(spelling) for name in ids for spelling in id_spellings(name)), text])
+    named_so = app.store.conversations.find_each([spelling for name in ids for spelling in id_spellings(name)])
+    found = [each for each in named_so if each.rev and not each.conversation.erasing] + lists.people([text])
 
     def matches(where: str) -> bool:
         there = words(where)

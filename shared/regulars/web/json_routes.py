@@ -13,6 +13,7 @@ from regulars.app.catalog import change_product
 from regulars.app.erase import erase
 from regulars.app.outcomes import await_outcome, outcome_of
 from regulars.app.receive import receive_json
+from regulars.app.whose import find_person
 from regulars.domain.conversation import Decision
 from regulars.domain.errors import BadInput
 from regulars.domain.facts import active, bans, profile
@@ -167,7 +168,7 @@ def get_export(call: Call, user_id: str) -> Response:
     from regulars.app.asked_details import details_from
     from regulars.app.export import export_person
 
-    stored = call.app.store.conversations.get(user_id)
+    stored = find_person(call.app, user_id)
     return json_response(export_person(call.app, stored) | {"details": details_from(call.app, stored)})
 
 
@@ -176,7 +177,7 @@ def get_details(call: Call, user_id: str) -> Response:
     """The business details that came from this person's questions."""
     from regulars.app.asked_details import details_from
 
-    details = details_from(call.app, call.app.store.conversations.get(user_id))
+    details = details_from(call.app, find_person(call.app, user_id))
     return _page(call, details, lambda detail: shapes.AskedDetailView(**asdict(detail)))
 
 
@@ -185,7 +186,7 @@ def delete_user(call: Call, user_id: str) -> Response:
     """Erase a person everywhere. `remove_details` is personal (the default), all, none, or codes with commas."""
     from regulars.app.asked_details import erase_details
 
-    stored = call.app.store.conversations.get(user_id)
+    stored = find_person(call.app, user_id)
     outcome = erase_details(call.app, stored, _details_to_remove(call, stored))
     erase(call.app, stored)
     details = tuple(shapes.ErasedDetailView(**asdict(detail), removed=removed) for detail, removed in outcome)
