@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from regulars.adapters.store.table import Key, Put, Table
+from regulars.domain.base import digest
 from regulars.domain.erasure import Erasure
 
 ERASED = "ERASED"
 
 
 def erasure_key(customer: str) -> Key:
-    return Key(f"CONSENT#{customer}", ERASED)
+    return Key(f"CONSENT#{digest('erased', customer)}", ERASED)
 
 
 class Erasures:
