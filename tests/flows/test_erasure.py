@@ -107,6 +107,14 @@ def test_a_standby_message_is_kept_and_heeded_but_not_answered(world):
     assert "peanuts" not in everything(shop)
 
 
+def test_a_request_within_a_longer_standby_message_stops_offers(world):
+    shop, user = world(connected=True), "messenger:7001"
+
+    standby(shop, shop.platforms.inbound.message("messenger", "7001", "Where is my order? Please stop sending offers."))
+
+    assert shop.get(user, "export")["consent"][user]["no_marketing"]
+
+
 def test_an_import_brings_back_neither_an_erased_person_nor_their_history(world):
     shop = world()
     history = [PastMessage(user_id="u1", id="m1", direction="in", text="secret", at=shop.app.now())]

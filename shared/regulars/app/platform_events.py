@@ -18,7 +18,7 @@ from regulars.domain.conversation import MAX_WAITING, Job
 from regulars.domain.erasure import Erasure
 from regulars.domain.events import Event, RawEvent
 from regulars.domain.messages import MAX_TEXT, Message
-from regulars.domain.opt_outs import read_change
+from regulars.domain.opt_outs import asks_to_stop_outreach, read_change
 
 MAX_ATTACHMENTS = 10
 _MAX_RAW = 50_000
@@ -93,6 +93,8 @@ def _take_words(app: App, event: Event, stored: Stored) -> tuple[str, str]:
 def _overhear(app: App, stored: Stored, message: Message) -> str:
     """Another app answers it. An allergy or a STOP in it counts here all the same."""
     wish = read_change(message.text, message.channel)
+    if wish is None and asks_to_stop_outreach(message.text):
+        wish = "no_marketing"
     if wish and wish != "start" and not app.store.people.message(stored.key, message.id):
         app.store.consents.record([contact(message.channel, message.address)], wish, message.at)
 
