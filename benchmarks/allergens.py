@@ -8,9 +8,12 @@ PATH is JSON Lines with `name`, `ingredients`, `allergens` and `traces`, labelle
 import argparse
 import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from regulars.domain.allergens import check
+from regulars.domain.allergens.findings import cannot_be_read
 from regulars.domain.products import Product
 
 FOUND_TARGET = 0.985
@@ -33,11 +36,15 @@ BANS = {
 }
 
 
-def measure(path: Path) -> dict[str, Counter[str]]:
-    counts: dict[str, Counter[str]] = {ban: Counter() for ban in BANS.values()}
+def _foods(path: Path) -> Iterator[tuple[Product, dict[str, Any]]]:
     for line in filter(str.strip, path.read_text(encoding="utf-8").split("\n")):
         food = json.loads(line)
-        product = Product(id="food", name=food["name"], ingredients=food["ingredients"])
+        yield Product(id="food", name=food["name"], ingredients=food["ingredients"]), food
+
+
+def measure(path: Path) -> dict[str, Counter[str]]:
+    counts: dict[str, Counter[str]] = {ban: Counter() for ban in BANS.values()}
+    for product, food in _foods(path):
         for label, ban in BANS.items():
             verdict = check(product, ban).verdict
             if label in food["allergens"]:
@@ -50,11 +57,13 @@ def measure(path: Path) -> dict[str, Counter[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("path", type=Path)
-    counts = measure(parser.parse_args().path)
+    path = parser.parse_args().path
+    counts = measure(path)
     total = sum(counts.values(), Counter[str]())
     print(f"{'':12}{'found':>14}{'left on offer':>16}")
     for ban, count in {**counts, "all": total}.items():
         print(f"{ban:12}{count['found']:>7}/{count['labelled']:<6}{count['on_offer']:>9}/{count['unlabelled']:<6}")
+    print(f"Foods whose ingredients code cannot read: {sum(cannot_be_read(food) for food, _ in _foods(path))}")
     for name, share, target in (
         ("Labelled allergens found", total["found"] / total["labelled"], FOUND_TARGET),
         ("Unlabelled foods left on offer", total["on_offer"] / total["unlabelled"], ON_OFFER_TARGET),

@@ -281,6 +281,7 @@ def test_a_label_word_means_nothing_in_a_message(message):
         "땅콩, 소금",
         "ピーナッツ、食塩",
         "砂糖、小豆、くるみ",
+        "小豆、砂糖、食塩",
         "sugar, cocoa, vanilla, salt, kacang tanah",
         "sugar, cocoa, vanilla, rice, corn, water, oil, salt, арахис",
         "sugar, salt\norzeszki ziemne, sól",

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -36,11 +36,12 @@ def is_legible(text: str) -> bool:
 def _is_read(text: str) -> bool:
     if not text.isascii() and _has_foreign_letters(text):
         return False
-    items = _items(tokens(text))
-    words = [word for item in items for word in item]
-    unknown = {word for word in words if not _is_known(word)}
+    every = tokens(text)
+    unknown = {word for word in set(every) if not _is_known(word) and word.isalnum() and not is_small(word)}
     if not unknown:
-        return bool(words)
+        return any(_items(every))
+    items = list(_items(every))
+    words = [word for item in items for word in item]
     gaps = [list(run) for is_unread, run in groupby(items, key=unknown.issuperset) if is_unread]
     sizes = [sum(map(len, gap)) for gap in gaps]
     has_long_gap = any(len(gap) > 1 and size > _LONGEST_GAP for gap, size in zip(gaps, sizes, strict=True))
@@ -71,18 +72,20 @@ def _is_translated(text: str) -> bool:
 
 
 @cache
-def _our_letters() -> frozenset[str]:
-    return frozenset("".join(table.get("letters", "") for table in by_language("ingredients").values()))
+def _letters(key: str) -> frozenset[str]:
+    return frozenset("".join(table.get(key, "") for table in by_language("ingredients").values()))
 
 
 def _has_foreign_letters(text: str) -> bool:
-    letters = set(_NOT_ASCII_LETTER.findall(unicodedata.normalize("NFKC", text).lower())) - _our_letters()
+    letters = set(_NOT_ASCII_LETTER.findall(unicodedata.normalize("NFKC", text).lower())) - _letters("letters")
+    if letters & _letters("foreign_letters"):
+        return True
     return any(letter.isalpha() and not _IDEOGRAPH.match(letter) for letter in letters)
 
 
-def _items(words: Sequence[str]) -> list[list[str]]:
+def _items(words: Sequence[str]) -> Iterator[list[str]]:
     runs = (list(run) for is_word, run in groupby(words, key=str.isalnum) if is_word)
-    return [item for run in runs if (item := [word for word in run if not is_small(word)] or _additive(run))]
+    return (item for run in runs if (item := [word for word in run if not is_small(word)] or _additive(run)))
 
 
 def _additive(run: list[str]) -> list[str]:
