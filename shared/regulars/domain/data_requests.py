@@ -11,8 +11,18 @@ DataRequest = Literal["erase", "export"]
 
 # The English requests.toml says what each part is.
 _LETTERS = {
-    **{"filler": "f", "conjunction": "c", "not": "N", "limit": "l", "it": "i"},
-    **{"erase": "E", "export": "C", "keep": "K", "data": "D", "account": "A", "erasure": "R", "access": "S"},
+    "filler": "f",
+    "conjunction": "c",
+    "not": "N",
+    "limit": "l",
+    "it": "i",
+    "erase": "E",
+    "export": "C",
+    "keep": "K",
+    "data": "D",
+    "account": "A",
+    "erasure": "R",
+    "access": "S",
 }
 # The verb stands before its object in some languages and after it in others.
 _ASKS: dict[DataRequest, re.Pattern[str]] = {
@@ -25,7 +35,7 @@ _NEGATED = re.compile("N[^;?c]{0,3}$")
 
 @cache
 def _taggers() -> list[Tagger]:
-    return [Tagger(data["data"], _LETTERS) for data in by_language("requests").values()]
+    return [Tagger([data["data"]], _LETTERS) for data in by_language("requests").values()]
 
 
 def data_requests(text: str) -> tuple[DataRequest, ...]:

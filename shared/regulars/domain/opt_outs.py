@@ -10,10 +10,32 @@ from regulars.domain.words import words
 
 # The English file says what each part is. Small letters are parts that ask for nothing by themselves.
 _LETTERS = {
-    **{"filler": "f", "link": "k", "polite": "p", "please": "e", "conjunction": "c", "again": "a", "how": "h"},
-    **{"report": "r", "limit": "l", "subject": "I", "want": "W", "not": "N", "no": "Z"},
-    **{"keyword": "K", "stop": "S", "cancel": "C", "unsubscribe": "U", "remove": "R", "list": "L"},
-    **{"contact": "V", "send": "D", "receive": "G", "messages": "O", "offers": "M", "promotional": "P", "these": "Y"},
+    "filler": "f",
+    "link": "k",
+    "polite": "p",
+    "please": "e",
+    "conjunction": "c",
+    "again": "a",
+    "how": "h",
+    "report": "r",
+    "limit": "l",
+    "subject": "I",
+    "want": "W",
+    "not": "N",
+    "no": "Z",
+    "keyword": "K",
+    "stop": "S",
+    "cancel": "C",
+    "unsubscribe": "U",
+    "remove": "R",
+    "list": "L",
+    "contact": "V",
+    "send": "D",
+    "receive": "G",
+    "messages": "O",
+    "offers": "M",
+    "promotional": "P",
+    "these": "Y",
 }
 _CLAUSE = re.compile(r"[^;?c]+\??")
 _KNOWN_RUN = re.compile(r"[^xrl?]+")
@@ -27,13 +49,15 @@ _LONGEST_RUN = 40
 
 @cache
 def _taggers() -> list[Tagger]:
+    """One for each language, which also knows the others' courtesies: "Unsubscribe, gracias"."""
     languages = [data["opt_out"] for data in by_language("requests").values()]
-    return [Tagger(parts, _LETTERS) for parts in languages]
+    courtesies = [{"polite": parts["polite"]} for parts in languages]
+    return [Tagger([*courtesies, parts], _LETTERS) for parts in languages]
 
 
 @cache
-def _courtesies() -> list[Tagger]:
-    return [Tagger(data["opt_out"], {"polite": "p", "please": "p"}) for data in by_language("requests").values()]
+def _courtesies() -> Tagger:
+    return Tagger((data["opt_out"] for data in by_language("requests").values()), {"polite": "p", "please": "p"})
 
 
 def read_change(text: str, channel: str) -> Change | None:
@@ -61,7 +85,7 @@ def _keyword(said: list[str]) -> str:
     """The one word of a message that is otherwise only polite."""
     for at, word in enumerate(said):
         rest = said[:at] + said[at + 1 :]
-        if word in _START | _STOP_BY_SMS and any(set(tagger.tags(rest)) <= {"p"} for tagger in _courtesies()):
+        if word in _START | _STOP_BY_SMS and set(_courtesies().tags(rest)) <= {"p"}:
             return word
     return ""
 

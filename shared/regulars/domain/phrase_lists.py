@@ -1,7 +1,7 @@
-"""Finds one language's listed phrases in a message."""
+"""Finds listed phrases in a message."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
 from regulars.domain.words import words
@@ -32,8 +32,13 @@ def entries(listed: str) -> Iterator[tuple[str, ...]]:
 class Tagger:
     """Writes a message as one letter for each phrase, so that a short pattern can say how the parts must stand."""
 
-    def __init__(self, lists: Mapping[str, str], letters: Mapping[str, str]) -> None:
-        self._letters = {phrase: letter for name, letter in letters.items() for phrase in entries(lists.get(name, ""))}
+    def __init__(self, languages: Iterable[Mapping[str, str]], letters: Mapping[str, str]) -> None:
+        self._letters = {
+            phrase: letter
+            for lists in languages
+            for name, letter in letters.items()
+            for phrase in entries(lists.get(name, ""))
+        }
         self._letters |= {(BREAK,): BREAK, (QUESTION,): QUESTION}
         self._longest: dict[str, int] = {}
         for first, *rest in self._letters:

@@ -43,6 +43,8 @@ def _events(value: Payload) -> Iterator[Event]:
             yield event.but(kind="dropped", reason="the owner changed or reacted to a message")
     for status in value["statuses"]:
         yield _status(_envelope(status, "recipient_user_id", "recipient_id", contacts), status)
+    for preference in value["user_preferences"]:
+        yield _preference(_envelope(preference, "user_id", "wa_id", contacts), preference)
     for error in value["errors"]:
         yield Event(kind="alert", channel="whatsapp", reason=explained(error["code"].code, WHATSAPP), raw=error.raw)
 
@@ -113,7 +115,7 @@ def _with_content(event: Event, message: Payload) -> Event:
             text=choice["title"].text, notes=(_note("tapped a button", choice["id"], choice["description"]),)
         )
     if notes := _notes(kind, content):
-        return event.but(notes=notes)
+        return event.but(text=content["text"].text if kind == "order" else "", notes=notes)
     return event.but(attachments=(Attachment(kind="unreadable"),))
 
 
@@ -161,3 +163,12 @@ def _status(event: Event, status: Payload) -> Event:
         reason=explained(code, WHATSAPP) if state == "failed" else "",
         consent="no_marketing" if code == _STOPPED_MARKETING else "",
     )
+
+
+def _preference(event: Event, preference: Payload) -> Event:
+    """WhatsApp's own switch for offers. Turning it back on says nothing of an opt-out that was given to us."""
+    if preference["category"].text != "marketing_messages":
+        return event.but(kind="dropped", reason="a preference that is not about offers")
+    if preference["value"].text != "stop":
+        return event.but(kind="dropped", reason="resuming offers in WhatsApp lifts no opt-out")
+    return event.but(kind="status", consent="no_marketing")

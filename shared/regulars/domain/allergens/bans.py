@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
-from itertools import groupby
-from os.path import commonprefix
+from itertools import groupby, takewhile
+from operator import eq
 
 from regulars.domain.allergens.lexicon import HAN, allergen_names, is_listed, mentions, spellings, tokens
 from regulars.domain.allergens.phrasebook import gathered, patterns, word_set
@@ -119,7 +119,7 @@ def _is_slip_for(word: str, right: str) -> bool:
         return False
     if _DOUBLED.sub(r"\1", word) == _DOUBLED.sub(r"\1", right):
         return True
-    shared = len(commonprefix([word, right]))
+    shared = len(list(takewhile(bool, map(eq, word, right))))
     typed, meant = word[shared:], right[shared:]
     is_swapped = typed[:2] == meant[:2][::-1] and typed[2:] == meant[2:]
     is_one_off = len(right) >= 6 and (typed[1:] == meant or typed == meant[1:])

@@ -8,7 +8,8 @@ CANNOT_HAVE = re.compile(
     r"\b(?:(?:cant|mustnt|must not|shouldnt|unable to|(?:not|isnt|arent) (?:allowed|able|supposed) to|can no longer)"
     r"(?: \w+ly)? (?:have|eat|drink|tolerate|digest|consume|touch|do|handle|wear|go near|be near|be around)"
     r"|(?:have|has|need|needs|told \w+) to (?:avoid|stay away from|cut out)|must avoid|not allowed|sensitive to"
-    r"|react(?:s|ed|ions?)?(?: badly)? to|(?:hives|rash(?:es)?|sick|ill|swells?(?: up)?|closes(?: up)?) (?:from|after(?: eating)?|with|when \w+ eats?"
+    r"|react(?:s|ed|ions?)?(?: badly)? to|(?:hives|rash(?:es)?|sick|ill|swells?(?: up)?|closes(?: up)?)"
+    r" (?:from|after(?: eating)?|with|when \w+ eats?"
     r"|if \w+ eats?)|(?:throat|tongue|lips?|face|breathe?|breathing|hospital)(?: \w+){0,3} (?:when|if|whenever) \w+"
     r" (?:eats?|ha(?:ve|s)|touch(?:es)?))\b"
 )

@@ -143,7 +143,7 @@ def _read_name(reading: DietReading, clause: Clause, name: Named, lead: str) -> 
         (reading.ended if is_sure else reading.kept).append(Said(name.diet, "", clause.sentence))
     elif name.is_by_absence and name.diet in ("gluten-free", "dairy-free"):
         return  # Such a wish or question is about an allergen, and is read as one.
-    elif stands_alone and _is_about_a_product(clause, lead) or (clause.is_question and following in ("eat", "have")):
+    elif (stands_alone and _is_about_a_product(clause, lead)) or (clause.is_question and following in ("eat", "have")):
         reading.asked.append(name.diet)
     elif not _NOT_WISHED.search(lead):
         reading.wishes.append(name.diet)
