@@ -148,4 +148,5 @@ def _is_placeholder(text: str) -> bool:
 def _denied_alone(text: str) -> frozenset[str]:
     """The bans of a text that is only a claim: a bare "nut-free" tells nothing about eggs."""
     opening = _opening(text)
-    return frozenset(mention.ban for mention in mentions(opening.split()) if _BARE_CLAIM.fullmatch(opening))
+    denied = mentions(opening.split()) if _BARE_CLAIM.fullmatch(opening) else []
+    return frozenset(mention.ban for mention in denied)

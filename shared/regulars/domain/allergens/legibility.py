@@ -37,7 +37,7 @@ def _is_read(text: str) -> bool:
     if not text.isascii() and _has_foreign_letters(text):
         return False
     every = tokens(text)
-    unknown = {word for word in set(every) if not _is_known(word) and word.isalnum() and not is_small(word)}
+    unknown = {word for word in set(every) if _is_unknown(word)}
     if not unknown:
         return any(_items(every))
     items = list(_items(every))
@@ -94,5 +94,7 @@ def _additive(run: list[str]) -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _is_known(word: str) -> bool:
-    return bool(languages_of(word) or lexicon("allergens").mentions([word]) or lexicon("foods").mentions([word]))
+def _is_unknown(word: str) -> bool:
+    if not word.isalnum() or is_small(word) or languages_of(word):
+        return False
+    return not (lexicon("allergens").mentions([word]) or lexicon("foods").mentions([word]))
