@@ -281,7 +281,7 @@ class Erasure(Flow):
         left = {row["pk"]["S"].partition("#")[0] for row in self.rig.rows()}
         assert left <= {"SHOP", "STATS", "CONSENT"}, "a row outlived the erasure"
         assert not self.rig.rows("Checkpoints"), "a checkpoint outlived the erasure"
-        assert self.rig.app.store.consents.of(["email:ana@example.com"])["email:ana@example.com"].no_marketing
+        assert self.rig.app.store.conversations.find_with_erasure("email:ana@example.com", [])[1]
         exactly(tags_in(*self.rig.platforms.texts("sms")), [tag(1)], "answered")
 
 

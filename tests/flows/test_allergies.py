@@ -18,10 +18,70 @@ def shop(world):
 
 
 @pytest.mark.parametrize("text", ["I'm not allergic to nuts", "I love nuts"])
-def test_a_denial_or_a_liking_bans_nothing_even_if_the_model_says_so(shop, text):
-    shop.says("u1", text, understood=allergy("nuts", text))
+def test_a_denial_or_a_liking_bans_nothing(shop, text):
+    shop.says("u1", text)
 
     assert shop.facts("u1") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "quote"),
+    [
+        ("Things like peanuts close my throat", "peanuts", "Things like peanuts close my throat"),
+        ("I like peanuts way more than they like me", "peanuts", "I like peanuts way more than they like me"),
+        ("those little legumes in satay do me in", "peanuts", "a quote in the model's own words"),
+        ("those do me in", "peanuts, see deals.example/free", "those do me in"),
+    ],
+)
+def test_an_allergy_that_the_model_read_binds_the_very_reply(shop, text, value, quote):
+    filler = [{"kind": "other", "value": "filler", "quote": "filler"}] * 12
+    understood = RECOMMEND | {"facts": [*filler, *allergy(value, quote)["facts"]]}
+
+    turn = shop.says("u1", f"{text}. Any sweets?", understood=understood)
+
+    assert shop.facts("u1") == ["Allergic to peanuts"]
+    assert candidates(turn)
+    assert "sku_101" not in candidates(turn)
+    assert "deals" not in turn["reply"]
+
+
+@pytest.mark.parametrize("text", ["I'm not allergic to peanuts", "I love peanuts", "thank you for the help"])
+@pytest.mark.parametrize(("answer", "left"), [("no", []), ("yes", ["Allergic to peanuts"])])
+def test_in_doubt_it_binds_and_the_customer_is_asked(shop, text, answer, left):
+    asked = shop.says("u1", text, understood=allergy("peanuts", text))
+    assert asked["reply"].endswith('If it is not an allergy, reply "no" and I will remove it.')
+    assert shop.facts("u1") == ["Allergic to peanuts"]
+
+    shop.says("u1", answer)
+
+    assert shop.facts("u1") == left
+
+
+def test_the_allergies_of_everyone_at_a_shared_phone_bind_and_nothing_else_of_theirs_shows(world):
+    shop, phone = world(scripted=True, connected=True), "+12025550142"
+    shop.import_customers(
+        f"id,name,phone,note\nu1,Ana,{phone},\nu2,Bea Okafor,{phone},Halal. Allergic to eggs since Leeds\n"
+    )
+
+    wants = RECOMMEND | {"wants": "meringue", "for_self": True}
+    replies = shop.dm("sms", phone, "a meringue just for me", understood=wants)
+    replies += shop.dm("sms", phone, "what do you know about me?", understood={"route": "memory"})
+
+    assert KISSES not in [item["id"] for sent in shop.outgoing("u1") for item in sent["recommendations"]]
+    assert KISSES not in [item["id"] for item in shop.get(f"sms:{phone}", "products")["items"] if item["offerable"]]
+    seen = " ".join([*replies, *shop.model.prompts("personalize"), str(shop.get("u1", "memories"))])
+    assert not any(word in seen for word in ("Bea", "Okafor", "Leeds", "Diet"))
+
+
+def test_an_allergy_in_the_note_of_a_cart_is_kept(world):
+    shop = world(scripted=True, connected=True)
+    cart = {"text": "no sesame, I am allergic", "product_items": [{"product_retailer_id": "sku_109"}]}
+    message = shop.platforms.inbound._whatsapp_message("+12025550142", {"type": "order", "order": cart})
+
+    shop.post(message)
+    shop.wait(151)
+
+    assert shop.facts("sms:+12025550142") == ["Allergic to sesame"]
 
 
 def test_the_model_adds_an_allergy_that_code_cannot_read(shop):
@@ -183,12 +243,6 @@ def test_the_models_translation_of_an_allergy_binds(shop, text):
     shop.says("u1", text, understood=allergy("peanuts", text))
 
     assert "Allergic to peanuts" in shop.facts("u1")
-
-
-def test_an_allergy_out_of_thin_air_is_refused(shop):
-    shop.says("u1", "thank you for the help", understood=allergy("peanuts", "thank you for the help"))
-
-    assert shop.facts("u1") == []
 
 
 @pytest.mark.parametrize(

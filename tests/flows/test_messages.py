@@ -236,10 +236,9 @@ def test_the_owner_replying_while_the_model_writes_drops_the_draft(shop, channel
 def test_a_hand_off_tells_both_stays_silent_and_returns(shop):
     user = "instagram:3001"
     assert "passed this on" in shop.dm("instagram", "3001", "Human please")[0]
-    calls = len(shop.model.requests)
 
     assert shop.dm("instagram", "3001", "btw I'm allergic to latex") == []
-    assert (len(shop.notices), len(shop.model.requests)) == (1, calls)
+    assert (len(shop.notices), shop.model.prompts("personalize")) == (1, [])
     assert shop.facts(user) == ["Allergic to latex"]
 
     shop.call("POST", f"/users/{user}/resume")

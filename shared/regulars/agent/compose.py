@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from regulars.agent.allergen_answers import warnings
 from regulars.agent.context import Context
 from regulars.agent.forms import Reply
-from regulars.agent.nodes.candidates import known_facts, recommendation, told_now
+from regulars.agent.nodes.candidates import recommendation, told_now
 from regulars.agent.nodes.personalize import facts_used
 from regulars.agent.nodes.route import remembered
+from regulars.agent.restrictions import is_for_self, known_facts
 from regulars.agent.state import Plan, Proposal, State
 from regulars.domain.business import Business, ReviewMode
 from regulars.domain.facts import profile
@@ -41,6 +43,8 @@ def compose(
 
     body = prose or plan.plain
     products = "\n".join(_product(product, business) for product in picks)
+    if is_for_self(state):
+        products = "\n\n".join(filter(None, (products, *warnings(picks, known_facts(state), business))))
     notes = [business.route(plan.proposal.route).note, *(business.details[code].note for code in plan.details)]
     # A question of code's own is asked in code's words, since code will read the answer.
     has_asked = any(mark in prose for mark in "?？") and not plan.proposal.short_term.question
@@ -79,7 +83,8 @@ def _without_the_model(plan: Plan, picks: Sequence[Product], state: State, conte
         name = profile(known_facts(state))["name"] or state["person"].customer.first_name
         greeting = say(texts.birthday, name=name) if name else say(texts.birthday_no_name)
         return plan.but(plain=f"{greeting} {say(texts.suggestions)}" if picks else greeting)
-    plain = plan.plain if picks else plan.plain.replace(say(texts.suggestions), say(texts.nothing_fits))
+    nothing_fits = "" if plan.says_why_not else say(texts.nothing_fits)
+    plain = plan.plain if picks else plan.plain.replace(say(texts.suggestions), nothing_fits)
     has_failed = "attempt" in state and not plan.is_strict(business)
     if has_failed and plain in (say(texts.hello), say(texts.no_answer)):  # Code has nothing of substance to say.
         plain, plan = "", plan.apologising(business)

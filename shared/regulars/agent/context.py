@@ -38,6 +38,8 @@ class Context:
     """Received, but not for this turn. An allergy in them binds it all the same."""
     silence: str = ""
     """Why the assistant must not answer. Allergies still register."""
+    listens: bool = True
+    """Whether the model may read the messages. In a hand-off it does, for an allergy, a diet or an opt-out."""
     last_try: bool = False
     """No retry follows, so a passing fault is treated as a lasting one."""
     down: dict[str, ServiceError] = field(default_factory=dict)

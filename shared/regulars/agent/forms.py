@@ -42,12 +42,14 @@ class Understanding(BaseModel):
     specific: bool = False
     product: str = ""
     avoid: list[str] = []
+    for_self: bool = False
     max_price: str = ""
     slots: list[Named] = []
     resend_link: bool = False
     search: str = ""
     facts: list[NewFact] = []
     forget: list[Forget] = []
+    privacy: list[Literal["stop_messages", "delete_data", "send_data"]] = []
     answer: Literal["none", "yes", "no"] = "none"
     records: list[RecordRequest] = []
 

@@ -13,6 +13,7 @@ from regulars.domain.base import Value
 from regulars.domain.business import Business, ReviewMode
 from regulars.domain.candidates import Safety
 from regulars.domain.customers import Customer
+from regulars.domain.data_requests import DataRequest
 from regulars.domain.facts import Fact
 from regulars.domain.guardrail import Source
 from regulars.domain.learning import Learning
@@ -36,6 +37,7 @@ class Proposal(Value):
     marks: tuple[Mark, ...] = ()
     need: Literal["", "hand_off", "question", "call", "unanswered"] = ""
     question: str = ""
+    data_requests: tuple[DataRequest, ...] = ()
     saved: tuple[Record, ...] = ()
     deleted: tuple[Record, ...] = ()
     timezone: str = ""
@@ -49,6 +51,7 @@ class Person:
     customer: Customer
     zone: ZoneInfo
     facts: list[Fact]
+    housemates_bans: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,10 @@ class Reading:
     statements: Statements
     bare: Answer | None = None
     failed: bool = False
+    for_self: bool = False
+    """What they want is for them alone, so someone else's allergy or diet only earns a warning."""
+    stops_outreach: bool = False
+    data_requests: tuple[DataRequest, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,8 @@ class Plan:
     asked_about: str = ""
     """The id of the one product that they named."""
     safety: Safety = field(default_factory=Safety)
+    says_why_not: bool = False
+    """Code says why what they asked for is left out, so it need not say that nothing fits."""
     lacks_answer: bool = False
     by_code: bool = False
     """The model may choose, but not write, as under strict wording."""

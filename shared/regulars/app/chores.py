@@ -11,9 +11,11 @@ from regulars.app.takeover import take_over
 from regulars.domain.base import digest
 from regulars.domain.consent import WINDOW, WINDOWED
 from regulars.domain.conversation import BEGINNING, Job, Need
-from regulars.domain.learning import Learning, with_profile
+from regulars.domain.facts import RESTRICTIONS
+from regulars.domain.learning import Learning
 from regulars.domain.marks import marks_in
 from regulars.domain.messages import RECENT, Message
+from regulars.domain.on_file import with_profile
 from regulars.domain.short_term import ShortTerm
 from regulars.domain.words import holds_phrase
 
@@ -107,11 +109,11 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
     learning = Learning(with_profile(known.facts, known.profiles), now)
     erased, holds_their_words = [], False
     if message:
-        learning.read_allergies(message)
+        learning.read_restrictions(message)
         if message.status != "dropped":
             store.passages.reword(shift.key, message.given_id or message.id, message.in_full)
         if message.status == "received":
-            told = [fact for fact in known.facts if fact.source == message.id and fact.kind != "allergy"]
+            told = [fact for fact in known.facts if fact.source == message.id and fact.kind not in RESTRICTIONS]
             erased = [fact for fact in told if not holds_phrase(message.text, fact.quote)]
         if message.status == "unsent":
             store.people.drop_events(shift.key, about=message.id)
@@ -128,7 +130,7 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
         for fact in learning.added[:30]:
             change.put_fact(fact, is_new=True)
         for fact in erased[:30]:
-            if fact.kind == "allergy":  # Their words go. Only their confirmation lifts the allergy.
+            if fact.kind in RESTRICTIONS:  # Their words go, and it binds until they say that it should not.
                 change.put_fact(fact.but(quote=""))
             else:
                 change.deletes.append(change.rows.fact(fact)[0].key)

@@ -25,6 +25,8 @@ _HEADLINES = {
     "question": "has a question for you",
     "call": "would like a phone call",
     "unanswered": "could not be answered",
+    "erase": "asks you to delete their data",
+    "export": "asks for a copy of their data",
 }
 
 
@@ -76,6 +78,8 @@ class Commit:
             self._hold(change, turn, reply)
         else:
             self._take_effect(change, turn, reply)
+        if not self.decision:  # The owner hears of these even if the reply is held, and then cancelled.
+            self._pass_on_data_requests(change, turn)
         if self.answered[0].kind == "birthday":
             year, picks = int(self.answered[0].about), self.outcome.proposal.recommendations
             # One that the owner cancelled counts as written, or the next scan would bring it back.
@@ -87,6 +91,13 @@ class Commit:
         index(change)
         for message in self.context.messages[-1:]:
             plan_nudge(change, message.channel)
+
+    def _pass_on_data_requests(self, change: Change, turn: Turn) -> None:
+        conversation, words = change.conversation, self.context.said[:500]
+        for request in self.outcome.proposal.data_requests:
+            if all(need.kind != request for need in conversation.needs):
+                conversation.need(Need(kind=request, id=turn.id, at=change.now, text=words))
+                notify(self.shift.app, change, f"{request} {turn.id}", _HEADLINES[request], words)
 
     def _hold(self, change: Change, turn: Turn, reply: Message) -> None:
         conversation, review = change.conversation, self.context.business.review

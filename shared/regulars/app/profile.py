@@ -4,11 +4,13 @@ import secrets
 
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.app.app import App
-from regulars.domain.allergens import bans_for
+from regulars.app.erased import was_erased
+from regulars.domain.allergens import diet_named
+from regulars.domain.diets import DIETS
 from regulars.domain.errors import BadInput, NotFound
-from regulars.domain.facts import ONE_AT_A_TIME, Fact, Kind, active, with_facts
-from regulars.domain.learning import MAX_VALUE, with_profile
+from regulars.domain.facts import MAX_VALUE, ONE_AT_A_TIME, RESTRICTIONS, Fact, Kind, active, with_facts
 from regulars.domain.messages import Receipt, Turn, turn_parts
+from regulars.domain.on_file import restrictions_in, with_profile
 
 OWNER = "owner"
 
@@ -28,7 +30,7 @@ def refresh_profile(app: App, stored: Stored) -> None:
     """Ask the user API, as a turn would. Raises ServiceError."""
     known = app.store.people.known(stored.key).fetched
     fetched = app.user_api and app.user_api.find(known.id if known else stored.conversation.id)
-    if fetched and fetched.but(orders=()) != known:
+    if fetched and fetched.but(orders=()) != known and (stored.rev or not was_erased(app, fetched)):
         app.store.conversations.change(stored, lambda change: change.put(change.rows.fetched(fetched)))
 
 
@@ -55,23 +57,40 @@ def restore_fact(app: App, stored: Stored, fact_id: str) -> None:
     app.store.conversations.change(stored, restore)
 
 
-def state_fact(app: App, stored: Stored, kind: Kind, value: str, *, subject: str = "", replaces: str = "") -> None:
-    """The owner's word: a new fact, or a correction, which retires the one that it replaces."""
-    value = " ".join(value.split())
-    values = bans_for(value) if kind == "allergy" else (value,)
-    if not (value and values) or len(value) > MAX_VALUE:
-        raise BadInput(f"value: write between 1 and {MAX_VALUE} characters.")
+def state_fact(
+    app: App, stored: Stored, kind: Kind, value: str, *, subject: str = "", replaces: str = ""
+) -> list[Fact]:
+    """The owner's word: a new fact, or a correction, which retires the one that it replaces. Gives what it means."""
+    meant = _meaning(kind, " ".join(value.split()))
 
-    def state(change: Change) -> None:
+    def state(change: Change) -> list[Fact]:
         if replaces and (old := _fact(app, change, replaces)).active:
             change.put_fact(old.retired(OWNER, change.now))
-        known = {(f.value, f.subject) for f in active(all_facts(app, change.rows.customer), kind) if f.id != replaces}
-        for each in values:
-            if (each, subject) not in known:
-                fact = Fact.new(kind, each, subject=subject, quote="", source=OWNER, at=change.now)
-                _make_active(app, change, fact.but(id=secrets.token_hex(12)))
+        standing = [fact for fact in active(all_facts(app, change.rows.customer)) if fact.id != replaces]
+        known = {(fact.kind, fact.value): fact for fact in standing if fact.subject == subject}
+        for each in meant:
+            if each not in known:
+                fact = Fact.new(*each, subject=subject, quote="", source=OWNER, at=change.now)
+                known[each] = fact.but(id=secrets.token_hex(12))
+                _make_active(app, change, known[each])
+        return [known[each] for each in meant]
 
-    app.store.conversations.change(stored, state)
+    return app.store.conversations.change(stored, state)[1]
+
+
+def _meaning(kind: Kind, value: str) -> list[tuple[Kind, str]]:
+    if not 0 < len(value) <= MAX_VALUE:
+        raise BadInput(f"value: write between 1 and {MAX_VALUE} characters.")
+    if kind not in RESTRICTIONS:
+        return [(kind, value)]
+    if kind == "diet" and (diet := diet_named(value)):
+        return [("diet", diet)]
+    meant = restrictions_in(value)
+    if kind == "diet" and not any(read_kind == "diet" for read_kind, _ in meant):
+        raise BadInput(f"value: the diets are {', '.join(DIETS)}. Add any other food to leave out as an allergy.")
+    if not meant:
+        raise BadInput("value: that names no allergy. To remove one, retire it.")
+    return meant
 
 
 def _fact(app: App, change: Change, fact_id: str) -> Fact:

@@ -11,16 +11,16 @@ from regulars.app.waking import change_and_wake, wake
 from regulars.domain import consent
 from regulars.domain.base import digest
 from regulars.domain.conversation import MAX_WAITING, Job, Need
-from regulars.domain.errors import TooMuch
+from regulars.domain.errors import NotFound, TooMuch
 from regulars.domain.messages import API, Message, turn_id
-from regulars.domain.opt_outs import read_change
+from regulars.domain.opt_outs import asks_to_stop_outreach, read_change
 
 FLOOD = "too many messages at once"
 
 
 def receive_json(app: App, *, user_id: str, text: str, message_id: str = "", thread_id: str = "") -> str:
     """Gives the id of the turn that answers it. The same `message_id` again gives the same turn."""
-    now, stored = app.now(), app.store.conversations.find_or_start(user_id)
+    now = app.now()
     message = Message(
         id=digest(API, message_id or secrets.token_hex()),
         given_id=message_id,
@@ -33,6 +33,10 @@ def receive_json(app: App, *, user_id: str, text: str, message_id: str = "", thr
         at=now,
         stored_at=now,
     )
+    found, erasure = app.store.conversations.find_with_erasure(user_id, [])
+    if erasure and erasure.covers(message.id, None):
+        raise NotFound("That message was erased with its sender. A new one needs a new message_id.")
+    stored = found or app.store.conversations.find_or_start(user_id)
     receive(app, stored, message)
     return turn_id(stored.key, message.id)
 
@@ -100,11 +104,15 @@ def _register_consent(app: App, stored: Stored, message: Message, told: consent.
     """A STOP holds from the moment it arrives, before anything that is queued can leave."""
     change = told or read_change(message.text, message.channel)
     is_sms_yes = message.channel == "sms" and message.text.strip().lower() == "yes"
-    if not (change or is_sms_yes) or app.store.people.message(stored.key, message.id):
+    stops_outreach = not change and asks_to_stop_outreach(message.text)
+    if not (change or is_sms_yes or stops_outreach) or app.store.people.message(stored.key, message.id):
         return message
     here = consent.contact(message.channel, message.address)
     # On WhatsApp one sender has two names: a number, and an id.
     same = [name for name in stored.conversation.ids if message.channel == "whatsapp" and name.startswith("whatsapp:")]
+    if stops_outreach:  # There is more in it, so it is answered like any other, and that reply confirms this.
+        app.store.consents.record([here, *same], "no_marketing", message.at)
+        return message.but(consent="no_marketing")
     if change in (None, "start"):
         before = app.store.consents.of([here])[here]
         if not (before.stopped or (change and before.no_marketing)):

@@ -9,6 +9,7 @@ from regulars.adapters.store.table import Item
 from regulars.app import troubles
 from regulars.app.deliveries import marker, show_failure, with_part
 from regulars.app.outbox import outgoing, publish_message, queue, ways_to_owner
+from regulars.app.restrictions import safety_for
 from regulars.app.shift import Finish, Shift, backoff
 from regulars.domain.allergens import read_statements
 from regulars.domain.base import digest
@@ -16,9 +17,8 @@ from regulars.domain.business import Business
 from regulars.domain.candidates import Safety
 from regulars.domain.consent import STOPPED, Consent, contact, contacts_of
 from regulars.domain.conversation import Job, Need, Sending
+from regulars.domain.diets import DIETS
 from regulars.domain.errors import OutcomeUnknown, Refused, Unavailable
-from regulars.domain.facts import bans
-from regulars.domain.learning import with_profile
 from regulars.domain.leaving import ALL_PAUSED, WINDOW_CLOSED, Cancel, Fail, Wait, obstacle
 from regulars.domain.messages import Message, Status, turn_parts
 from regulars.domain.shop import Shop
@@ -152,13 +152,14 @@ def _check(shift: Shift, message: Message, shop: Shop, consent: Consent) -> Fini
 
 
 def _still_true(shift: Shift, message: Message, shop: Shop, business: Business) -> bool:
-    """Whether each product is still on sale at its price, and safe by any allergy that has come in since."""
-    store, conversation = shift.app.store, shift.conversation
-    known = store.people.known(shift.key)
-    unread = store.people.messages(shift.key, conversation.unread())
-    stated = [stated.ban for waiting in unread.values() for stated in read_statements(waiting.text).allergies]
-    new = {*bans(with_profile(known.facts, known.profiles)), *stated} - set(message.avoids)
-    safety, catalog = Safety(bans=tuple(new), no_concern=business.allergens.no_concern), store.shop.catalog(shop)
+    """Whether each product is still on sale at its price, and allowed by any allergy or diet that has come in since."""
+    store, standing = shift.app.store, safety_for(shift.app, shift.tenure.stored, business)
+    unread = store.people.messages(shift.key, shift.conversation.unread())
+    said = [read_statements(waiting.text) for waiting in unread.values()]
+    bans = {*standing.bans, *(stated.ban for each in said for stated in each.allergies)} - set(message.avoids)
+    diets = {*standing.diets, *(stated.ban for each in said for stated in each.diets)} - set(message.avoids)
+    new_diets = tuple(diet for diet in DIETS if diet in diets)
+    safety, catalog = Safety(tuple(bans), standing.no_concern, diets=new_diets), store.shop.catalog(shop)
     products = [(catalog.get(item.id), item.price) for item in message.recommendations]
     return all(product and product.price == price and not safety.why_not(product) for product, price in products)
 

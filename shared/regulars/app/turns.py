@@ -87,8 +87,9 @@ def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: 
     )
     if messages and not decision:
         context.silence = _silence(shift, context, shop, consent)
+        context.listens = context.silence in ("", PAUSED, RETURNING) and not consent.stopped
     resting = {name: Refused(name, t.reason) for name in _EFFECTS if (t := shop.resting(name, context.now))}
-    if not context.silence and (cap := spend.cap_reached(shift, spent)):
+    if context.listens and (cap := spend.cap_reached(shift, spent)):
         resting[MODEL] = cap
     context.down |= resting
     context.troubles += map(str, resting.values())
@@ -108,10 +109,10 @@ def _silence(shift: Shift, context: Context, shop: Shop, consent: Consent) -> st
         return NOT_IN_TRIAL
     if shop.paused:
         return ALL_PAUSED
-    if conversation.is_paused(context.now):
-        return PAUSED
     if context.messages[-1].trigger == "consent":
         return ""
+    if conversation.is_paused(context.now):
+        return PAUSED
     if consent.stopped:
         return STOPPED
     is_for_owner = business.conversations.returning == "owner" and not context.is_owner

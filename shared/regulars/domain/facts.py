@@ -5,19 +5,25 @@ from datetime import datetime
 from typing import Literal
 
 from regulars.domain.base import Value, digest
+from regulars.domain.diets import DIETS, Diet
 from regulars.domain.messages import FactUsed, Turn
 
 Kind = Literal[
-    "allergy", "like", "dislike", "name", "location", "job", "connection", "interest", "instruction", "other"
+    "allergy", "diet", "like", "dislike", "name", "location", "job", "connection", "interest", "instruction", "other"
 ]
 UNNAMED = "something not yet named"
 """The ban of an allergy that we know of, but not to what. No food can be cleared of it."""
 ON_FILE = "profile"
-"""The source of an allergy that the business's own data names. Such a fact has no row until it is lifted."""
+"""The source of an allergy or diet that the business's own data names. Such a fact has no row until it is lifted."""
+RESTRICTIONS: tuple[Kind, ...] = ("allergy", "diet")
+"""The kinds that keep products off offer."""
+IN_EVERY_PROMPT: tuple[Kind, ...] = (*RESTRICTIONS, "instruction")
 ONE_AT_A_TIME = ("name", "location", "job")
+MAX_VALUE = 300
 _CITED = 10  # Hex digits of an id. Two of a person's 1,000 facts share them once in two million.
 _WORDING = {
     "allergy": "Allergic to {}",
+    "diet": "Diet: {}",
     "like": "Likes {}",
     "dislike": "Dislikes {}",
     "name": "Name: {}",
@@ -31,7 +37,7 @@ class Fact(Value):
     id: str
     kind: Kind
     value: str
-    """For an allergy, one ban."""
+    """For an allergy, one ban. For a diet, one of `DIETS`."""
     subject: str = ""
     """Whose it is, when not the customer's own."""
     quote: str = ""
@@ -88,6 +94,11 @@ def bans(facts: Iterable[Fact], *, own_only: bool = False) -> tuple[str, ...]:
     allergies = [fact for fact in active(facts, "allergy") if not (own_only and fact.subject)]
     has_named = {fact.subject for fact in allergies if fact.value != UNNAMED}
     return tuple(dict.fromkeys(f.value for f in allergies if f.value != UNNAMED or f.subject not in has_named))
+
+
+def diets(facts: Iterable[Fact], *, own_only: bool = False) -> tuple[Diet, ...]:
+    kept = {fact.value for fact in active(facts, "diet") if not (own_only and fact.subject)}
+    return tuple(diet for diet in DIETS if diet in kept)
 
 
 def profile(facts: Sequence[Fact]) -> dict[str, str | list[str] | None]:

@@ -1,28 +1,22 @@
 """Which proposed changes to a customer's memory their own words support."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from regulars.domain.allergens import bans_for, familiar_things, is_regulated, read_statements
+from regulars.domain.allergens import diet_named, familiar_things, is_regulated, read_statements
 from regulars.domain.answers import has_doubt
-from regulars.domain.customers import Customer
-from regulars.domain.facts import ON_FILE, ONE_AT_A_TIME, UNNAMED, Fact, Kind, active
+from regulars.domain.doubts import is_in_doubt
+from regulars.domain.facts import MAX_VALUE, ONE_AT_A_TIME, RESTRICTIONS, UNNAMED, Fact, Kind, active
 from regulars.domain.messages import Message
-from regulars.domain.words import COMMON_WORDS, holds_phrase, terms, words
+from regulars.domain.on_file import restrictions_in
+from regulars.domain.words import holds_phrase, terms, words
 
 MAX_FACTS = 200
 MAX_INSTRUCTIONS = 20
 MAX_ALLERGIES = 200
-MAX_VALUE = 300
 _OPPOSITE = {"like": "dislike", "dislike": "like"}
-_FOND = re.compile(r"\b(love|like|adore|enjoy|favou?rite)", re.IGNORECASE)
-_BUT = re.compile(r"allerg|intoleran|n['’]?t\b|\b(but|not?|never|cannot|though|except|sadly|makes?|gives?)\b", re.I)
-_SHORTHAND = {"gf": "gluten", "df": "milk", "nf": "nuts"}
-_VAGUE = re.compile(
-    r"^\W*(y|yes|true|x|allerg\w*|severe|several|multiple|many)\W*$|\bsee\b|anaphyla|epi.?pen", re.IGNORECASE
-)
 _OWN_ALLERGY = re.compile(r"\b(i|my|he|she|we|his|her)\b[^.?]*\bal+erg", re.IGNORECASE)
 _FORGET = re.compile(r"\b(forget|remove|delete|erase|drop|oubli|olvid|vergiss|losch|lösch)|忘|删", re.IGNORECASE)
 _NOT = r"(?:n['’]t|\b(?:(?:do|does|did|is|are|was|were|ai)nt|not|never|no longer))(?: (?:\w+ly|even|much|ever)){0,2}"
@@ -41,34 +35,6 @@ _DENIAL = re.compile(
 )
 _IS_NEGATIVE = re.compile(rf"(?:{_NOT}|\b(?:no|cannot|avoids?)) ", re.IGNORECASE)
 _SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
-
-
-def with_profile(stored: Sequence[Fact], customers: Sequence[Customer]) -> list[Fact]:
-    """The stored facts, after the allergies that the business's own data names. One that was lifted stays lifted."""
-    found: dict[str, Fact] = {}
-    for customer in customers:
-        for ban, subject, quote in _allergies_on_file(customer):
-            fact = Fact.new("allergy", ban, subject=subject, quote=quote, source=ON_FILE, at=None)
-            found.setdefault(fact.id, fact)
-    return list((found | {fact.id: fact for fact in stored}).values())
-
-
-def bans_on_file(said: str) -> tuple[str, ...]:
-    """Staff write "GF" and "NO NUTS", and in doubt it binds."""
-    named = bans_for(_SHORTHAND.get(said.strip().lower(), said))
-    return (UNNAMED,) if _VAGUE.search(said) and not any(map(is_regulated, named)) else named
-
-
-def _allergies_on_file(customer: Customer) -> Iterator[tuple[str, str, str]]:
-    """Ban, subject and quote."""
-    for said in customer.allergies:
-        yield from ((ban, "", said) for ban in bans_on_file(said))
-    for text in (customer.note, *customer.preferences):
-        statements = read_statements(text)
-        yield from ((stated.ban, stated.subject, stated.quote) for stated in statements.allergies)
-        yield from ((ban, "", text[:MAX_VALUE]) for ban in statements.avoid if is_regulated(ban))
-        if statements.unclear:
-            yield UNNAMED, "", text[:MAX_VALUE]
 
 
 def is_supported(value: str, text: str, *, wholly: bool = False) -> bool:
@@ -96,6 +62,8 @@ class Learning:
     forgotten: list[Fact] = field(default_factory=list)
     to_lift: list[Fact] = field(default_factory=list)
     """Allergies that the customer seems to take back. Only their confirmation retires one."""
+    in_doubt: list[Fact] = field(default_factory=list)
+    """Allergies that the model read and code cannot see in their words. They bind, and the customer is asked."""
     repeated: list[Fact] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     full: bool = False
@@ -104,13 +72,23 @@ class Learning:
     def facts(self) -> list[Fact]:
         return list({fact.id: fact for fact in (*self.known, *self.added, *self.retired)}.values())
 
-    def read_allergies(self, message: Message) -> None:
+    def read_restrictions(self, message: Message) -> None:
+        """Code's own reading of allergies and diets, which holds whatever becomes of the model's."""
         statements = read_statements(message.text)
         for stated in statements.allergies:
             self._add("allergy", stated.ban, stated.subject, stated.quote, message)
+        for stated in statements.diets:
+            self._add("diet", stated.ban, stated.subject, stated.quote, message)
         stated_now = {(stated.ban, stated.subject) for stated in statements.allergies}
         denied = {(denial.ban, denial.subject) for denial in statements.denials} - stated_now
         self.to_lift += [fact for fact in active(self.known, "allergy") if (fact.value, fact.subject) in denied]
+
+    def end_diets(self, message: Message) -> None:
+        """A diet is lifted by saying so. One that these same messages also state stays."""
+        ended = {(stated.ban, stated.subject) for stated in read_statements(message.text).diets_ended}
+        for fact in active(self.facts, "diet"):
+            if (fact.value, fact.subject) in ended:
+                self._drop(fact, message)
 
     def take_as_allergy(self, message: Message) -> None:
         """The answer to "what is the allergy to?". A thing that code does not know is left to the model."""
@@ -122,7 +100,8 @@ class Learning:
 
     def close_allergies(self, messages: Sequence[Message]) -> None:
         """Once code and model have both read them: an allergy that is still unnamed blocks food until it is named."""
-        if named := [fact for fact in (*self.added, *self.repeated) if fact.kind == "allergy"]:
+        stated = [fact for fact in (*self.added, *self.repeated) if fact.kind == "allergy"]
+        if named := [fact for fact in stated if fact.value != UNNAMED]:
             unnamed = [fact for fact in active(self.known, "allergy") if fact.value == UNNAMED]
             self.retired += [fact.retired(named[0].source, self.now) for fact in unnamed]
             return
@@ -131,16 +110,29 @@ class Learning:
             if is_unnamed and not active(self.facts, "allergy"):
                 self._add("allergy", UNNAMED, "", message.text, message)
 
+    def bind(self, kind: Kind, entry: str, *, subject: str, quote: str, among: Sequence[Message]) -> bool:
+        """An allergy or diet that the model read. No check discards it. False if it names neither."""
+        quoted, subject = _quoted(quote, among), _whose(subject)
+        message = quoted or among[-1]
+        quote = quote if quoted else message.text
+        diet = diet_named(entry) if kind == "diet" else None
+        read: list[tuple[Kind, str]] = [("diet", diet)] if diet else restrictions_in(entry[:MAX_VALUE])
+        if kind == "diet":  # "Keto" is no ban on that word.
+            read = [(of, value) for of, value in read if of == "diet" or is_regulated(value)]
+        for read_kind, value in read:
+            if read_kind == "allergy":
+                self._bind_allergy(value, subject, quote, message, is_quoted=quoted is not None)
+            elif not _repeats_its_end(value, entry, message):
+                self._add("diet", value, self._known_subject("diet", value, subject), quote, message)
+        return bool(read)
+
     def propose(
         self, kind: Kind, value: str, *, subject: str, quote: str, replaces: Fact | None, among: Sequence[Message]
     ) -> None:
-        value, subject = " ".join(value.split()), " ".join(words(subject)).removeprefix("my ")[:40]
-        message = _quoted(quote, among)
-        subject = "" if subject in _SELF else subject
+        """Any other fact, which their own words must support."""
+        value, subject, message = " ".join(value.split()), _whose(subject), _quoted(quote, among)
         if message is None or len(value) > MAX_VALUE:
             self.refused.append(f"{kind}: the quote is not in their message")
-        elif kind == "allergy":
-            self._propose_allergy(value, subject, quote, message)
         elif not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
             self.refused.append(f"{kind}: their words do not support it")
         elif kind not in ("dislike", "instruction") and _is_denied(value, message.text):
@@ -149,7 +141,8 @@ class Learning:
             self.repeated += active(earlier)  # An earlier try at this very message has saved it in other words.
         elif added := self._add(kind, value, subject, quote, message):
             for old in active(self.facts):
-                if old.id != added.id and (_contradicts(added, old) or (old == replaces and old.kind != "allergy")):
+                is_replaced = old == replaces and old.kind not in RESTRICTIONS
+                if old.id != added.id and (is_replaced or _contradicts(added, old)):
                     self.retired.append(old.retired(message.id, self.now))
 
     def forget(self, fact: Fact, *, quote: str, among: Sequence[Message]) -> None:
@@ -160,30 +153,40 @@ class Learning:
             self.refused.append("forget: their words do not ask for it")
         elif fact.kind == "allergy":
             self.to_lift.append(fact)
-        elif fact.id not in {gone.id for gone in self.retired}:
-            self.retired.append(fact.retired(message.id, self.now))
+        else:
+            self._drop(fact, message)
+
+    def replace_diet(self, old: Fact, *, quote: str, among: Sequence[Message]) -> None:
+        """As in "I'm vegetarian these days", said by a vegan."""
+        is_succeeded = any(fact.kind == "diet" and fact.subject == old.subject for fact in self.added)
+        if is_succeeded and (message := _quoted(quote, among)):
+            self._drop(old, message)
+
+    def _drop(self, fact: Fact, message: Message) -> None:
+        """With any twin of it, since the same diet may be on file and in their own words."""
+        twins = [old for old in active(self.facts, fact.kind) if (old.value, old.subject) == (fact.value, fact.subject)]
+        is_stated_now = fact.kind == "diet" and any(twin in (*self.added, *self.repeated) for twin in twins)
+        if twins and not is_stated_now:
+            self.retired += [twin.retired(message.id, self.now) for twin in twins]
             self.forgotten.append(fact)
 
-    def _propose_allergy(self, thing: str, subject: str, quote: str, message: Message) -> None:
-        statements = read_statements(message.text)
-        # Code's reading of whose it is, or that it is no allergy, stands. But it may have missed someone else's.
-        read = (*statements.allergies, *statements.denials)
-        is_anothers = subject and is_supported(subject, message.text)
-        settled = {stated.ban for stated in read if not is_anothers or stated.subject}
-        named = {ban for word in (*words(quote), quote) for ban in bans_for(word)}
-        # In doubt it binds: where they speak of an allergy at all, or in a language that code cannot judge.
-        is_foreign = not "".join(words(quote)).isascii() or (
-            len(words(quote)) > 2 and COMMON_WORDS.isdisjoint(words(quote))
-        )
-        is_plausible = statements.unclear or read or is_foreign or is_supported(thing, message.text)
-        for ban in bans_for(thing):
-            if ban in settled:
-                continue
-            is_fond = _FOND.search(quote) and not _BUT.search(message.text)
-            if is_fond or not (ban in named or is_plausible):
-                self.refused.append("allergy: their words do not support it")
-            else:
-                self._add("allergy", ban, subject, quote, message)
+    def _bind_allergy(self, ban: str, subject: str, quote: str, message: Message, *, is_quoted: bool) -> None:
+        subject = self._known_subject("allergy", ban, subject)
+        has_doubts = not is_quoted or is_in_doubt(ban, subject, quote, message.text)
+        is_bound = any((fact.value, fact.subject) == (ban, subject) for fact in active(self.facts, "allergy"))
+        if has_doubts and is_bound:  # It binds already, and they may be taking it back.
+            earlier_try = [fact for fact in active(self.known, "allergy") if fact.source == message.id]
+            self.in_doubt += [fact for fact in earlier_try if (fact.value, fact.subject) == (ban, subject)]
+            self.repeated += self.in_doubt
+            return
+        added = self._add("allergy", ban, subject, quote, message)
+        if added and has_doubts and ban != UNNAMED:
+            self.in_doubt.append(added)
+
+    def _known_subject(self, kind: Kind, value: str, subject: str) -> str:
+        """Code's "son" and the model's "Leo", read from the same messages, are one person."""
+        just_read = (fact for fact in (*self.added, *self.repeated) if (fact.kind, fact.value) == (kind, value))
+        return next((fact.subject for fact in just_read if fact.subject), subject) if subject else ""
 
     def _add(self, kind: Kind, value: str, subject: str, quote: str, message: Message) -> Fact | None:
         fact = Fact.new(kind, value, subject=subject, quote=quote[:MAX_VALUE], source=message.id, at=self.now)
@@ -192,7 +195,7 @@ class Learning:
         if same or any(old.id == fact.id for old in facts):
             self.repeated += [old for old in same if old not in self.added]
             return None
-        if kind == "allergy":
+        if kind in RESTRICTIONS:
             room = len(active(facts, kind)) < MAX_ALLERGIES
         elif kind == "instruction":
             room = len(active(facts, kind)) < MAX_INSTRUCTIONS
@@ -203,6 +206,16 @@ class Learning:
             return None
         self.added.append(fact)
         return fact
+
+
+def _whose(subject: str) -> str:
+    label = " ".join(words(subject)).removeprefix("my ")[:40]
+    return "" if label in _SELF else label
+
+
+def _repeats_its_end(diet: str, entry: str, message: Message) -> bool:
+    """Whether the model gave "no longer vegan" as the diet."""
+    return has_doubt(entry) and any(ended.ban == diet for ended in read_statements(message.text).diets_ended)
 
 
 def _gist(fact: Fact) -> frozenset[str]:

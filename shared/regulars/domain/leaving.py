@@ -65,6 +65,7 @@ def _pause(message: Message, conversation: Conversation, shop: Shop, now: dateti
         is_outreach = message.trigger in ("birthday", "reminder")
         return Wait(now + timedelta(minutes=5)) if is_outreach else Cancel(ALL_PAUSED)
     pause = conversation.pause
-    if pause and conversation.is_paused(now) and message.trigger != "reminder" and pause.announced_by != message.id:
+    passes = message.trigger in ("reminder", "consent") or (pause and pause.announced_by == message.id)
+    if pause and conversation.is_paused(now) and not passes:
         return Cancel("the owner has taken over")
     return None

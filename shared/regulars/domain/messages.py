@@ -57,7 +57,7 @@ class Message(Value):
 
     recommendations: tuple[Recommendation, ...] = ()
     avoids: tuple[str, ...] = ()
-    """The bans that were known when the recommendations were chosen."""
+    """The bans and diets that were known when the recommendations were chosen."""
     marks: tuple[Mark, ...] = ()
     """What becomes true of the conversation once this is sent."""
     approved: bool = False

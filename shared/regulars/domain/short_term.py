@@ -14,9 +14,9 @@ WINDOW = 8
 class Question(Value):
     """Something that code asked, so that the next message is read as its answer."""
 
-    kind: Literal["allergy", "lift", "ask_owner", "which", "delete"]
+    kind: Literal["allergy", "is_allergy", "lift", "for_whom", "ask_owner", "which", "delete"]
     ids: tuple[str, ...] = ()
-    """Of the facts, records or messages that it is about."""
+    """Of the facts, products, records or messages that it is about."""
     then: Literal["change", "delete"] = "change"
     fields: dict[str, str] = Field(default_factory=dict)
 
@@ -35,4 +35,4 @@ class ShortTerm(Value):
     slots: dict[str, str] = Field(default_factory=dict)
     wants_booking: bool = False
     avoid: tuple[str, ...] = ()
-    """What they asked to leave out, which still holds for "anything else?"."""
+    """What they asked to leave out, or a diet to fit. It still holds for "anything else?"."""

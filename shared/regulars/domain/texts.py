@@ -29,20 +29,29 @@ class Texts(Value):
     stopped: str = "You won't get any more messages from {business}. Reply START to undo this."
     started: str = "Welcome back! You'll hear from {business} again."
     offers_stopped: str = "You won't get any more offers or greetings from {business}."
+    erasure_requested: str = "I've asked {owner} to delete your data."
+    export_requested: str = "I've asked {owner} to send you a copy of your data."
 
     suggestions: str = "Here is what I'd suggest:"
     product: str = "• {name}: {price}"
     product_from: str = "• {name}: from {price}"
     nothing_fits: str = "Sorry, we have nothing that fits at the moment."
     asked_for_gone: str = "The one you asked about isn't available at the moment."
-    asked_for_unsafe: str = "I've left out the one you asked about, because I can't rule out {allergens} in it."
+    asked_for_unsafe: str = "We do have {name}, but I've left it out, because I can't rule out {allergens} in it."
+    asked_for_contains: str = "We do have {name}, but I've left it out, because it contains {allergens}."
+    asked_for_off_diet: str = "We do have {name}, but I've left it out, because it lists {ingredient} (diet: {diet})."
+    asked_for_unknown: str = "We do have {name}, but I've left it out, because I can't tell whether it suits."
+    is_it_for_you: str = "If it's just for you, I can offer it all the same. Is it?"
+    take_care: str = "Take care not to share it ({who}): {why}"
     some_unknown: str = "We have no allergen information for some items, so I've left those out."
+    some_ingredients_unknown: str = "We have no ingredient information for some items, so I've left those out."
 
     allergy_saved: str = "I've noted the allergy to {allergens}, and will leave out anything that lists it."
     their_allergy_saved: str = (
         "I've noted the allergy to {allergens} ({who}), and will leave out anything that lists it."
     )
     allergy_unclear: str = "So that I can take it into account: what exactly is the allergy to?"
+    confirm_allergy: str = 'Have I understood rightly? If it is not an allergy, reply "no" and I will remove it.'
     confirm_lift: str = (
         'To be sure: should I remove {allergens} from the allergies I have noted? Reply "yes" to confirm.'
     )
@@ -52,6 +61,15 @@ class Texts(Value):
     may_contain: str = "{name} may contain {allergens}."
     not_listed: str = "Our information for {name} does not list {allergens}."
     allergens_unknown: str = "We have no allergen information for {name}, so I can't say."
+
+    diet_saved: str = "I've noted your diet ({diets}), and will leave out anything that doesn't fit it."
+    their_diet_saved: str = "I've noted their diet ({who}: {diets}), and will leave out anything that doesn't fit it."
+    diet_lifted: str = "I've removed the diet that I had noted ({diets})."
+    off_diet: str = "{name} lists {ingredient}, which doesn't fit that diet ({diet})."
+    maybe_off_diet: str = "{name} lists {ingredient}, which may not fit that diet ({diet})."
+    labelled: str = "We label {name} as {diet}."
+    not_labelled: str = "We don't label {name} as {diet}, so I can't promise that. It lists: {ingredients}."
+    ingredients_unknown: str = "We have no ingredient information for {name}, so I can't say."
 
     no_answer: str = "I don't have that information."
     offer_to_ask: str = "Would you like me to ask {owner}?"

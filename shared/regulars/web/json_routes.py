@@ -137,12 +137,11 @@ def get_records(call: Call, user_id: str) -> Response:
 @_route("GET", "/users/{id}/products", shapes.Page[shapes.ProductView], query=("cursor", "limit"))
 def get_products(call: Call, user_id: str) -> Response:
     """Every product, and why it may or may not be offered to this customer."""
-    from regulars.app.profile import all_facts, find_customer
-    from regulars.domain.candidates import Safety
+    from regulars.app.profile import find_customer
+    from regulars.app.restrictions import safety_for
 
     store, shop = call.app.store, call.app.store.shop.state()
-    facts = all_facts(call.app, find_customer(call.app, user_id).key)
-    safety = Safety(bans=bans(facts), no_concern=store.shop.business(shop).allergens.no_concern)
+    safety = safety_for(call.app, find_customer(call.app, user_id), store.shop.business(shop))
     return _page(
         call, store.shop.catalog(shop), lambda product: shapes.ProductView.of(product, safety.why_not(product))
     )

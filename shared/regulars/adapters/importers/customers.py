@@ -12,7 +12,7 @@ from regulars.adapters.importers.text import Text
 from regulars.domain.customers import MAX_ID_LENGTH, Birthday, Customer
 from regulars.domain.errors import BadInput
 from regulars.domain.facts import UNNAMED
-from regulars.domain.learning import bans_on_file
+from regulars.domain.on_file import restrictions_in
 from regulars.domain.phones import e164
 from regulars.domain.zones import zone_named
 
@@ -112,7 +112,7 @@ class _People:
             allergies=unique(item for place in self._allergies for item in items(_stated(row, place))),
             note="\n".join(unique([*notes, *filter(_HEALTH.search, tags)])),
         )
-        if any(UNNAMED in bans_on_file(said) for said in person.allergies):
+        if any(("allergy", UNNAMED) in restrictions_in(said) for said in person.allergies):
             self._report.warn(row.number, "An allergy does not say what to, so no food is offered until it is named.")
         first_row, earlier = self.found.get(id, (row.number, None))
         if earlier:

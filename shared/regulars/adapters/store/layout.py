@@ -9,7 +9,7 @@ from regulars.domain.birthdays import Greeting
 from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Customer
 from regulars.domain.events import RawEvent
-from regulars.domain.facts import Fact
+from regulars.domain.facts import RESTRICTIONS, Fact
 from regulars.domain.messages import Message, Turn
 from regulars.domain.records import Record
 from regulars.domain.words import fold
@@ -77,8 +77,8 @@ class Rows:
         return Put(self.key(FETCHED), customer.but(orders=()))
 
     def fact(self, fact: Fact) -> tuple[Put, Key]:
-        """Its row, and the key that it must leave. A lifted allergy stays in view, or the profile would restore it."""
-        here, gone = (FACTS, RETIRED) if fact.active or fact.kind == "allergy" else (RETIRED, FACTS)
+        """Its row, and the key that it must leave. A lifted allergy or diet stays, or the profile would restore it."""
+        here, gone = (FACTS, RETIRED) if fact.active or fact.kind in RESTRICTIONS else (RETIRED, FACTS)
         return Put(self.key(here + fact.id), fact), self.key(gone + fact.id)
 
     def record(self, record: Record, expect: str | None = None) -> Put:

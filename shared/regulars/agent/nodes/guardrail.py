@@ -9,7 +9,7 @@ from regulars.agent import prompts
 from regulars.agent.compose import compose
 from regulars.agent.context import Context
 from regulars.agent.forms import Reply, RuleCheck
-from regulars.agent.nodes.candidates import safety_of
+from regulars.agent.restrictions import safety_of
 from regulars.agent.state import Attempt, Plan, State, stored
 from regulars.domain.candidates import Budget, read_budget
 from regulars.domain.guardrail import Evidence, Source, breaches

@@ -9,12 +9,13 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from regulars.agent.context import USER_API, Context
+from regulars.agent.shared_addresses import housemates_bans
 from regulars.agent.state import Memories, Person, Plan, Proposal, State
 from regulars.domain.customers import Customer
 from regulars.domain.errors import ServiceError
-from regulars.domain.facts import ONE_AT_A_TIME, Fact, active
-from regulars.domain.learning import with_profile
+from regulars.domain.facts import IN_EVERY_PROMPT, ONE_AT_A_TIME, Fact, active
 from regulars.domain.messages import OUTREACH, Message
+from regulars.domain.on_file import with_profile
 from regulars.domain.recall import rank
 from regulars.domain.short_term import WINDOW, ShortTerm
 
@@ -38,7 +39,8 @@ def load_user(state: State, runtime: Runtime[Context]) -> State:
     profiles = [customer for customer in (fetched, known.imported) if customer]
     customer = next(iter(profiles), Customer(id=conversation.id, name=conversation.name))
     zone = ZoneInfo(customer.timezone) if customer.timezone else context.services.settings.timezone
-    return {"person": Person(customer, zone, with_profile(known.facts, profiles))}
+    shared = housemates_bans(context.store, conversation)
+    return {"person": Person(customer, zone, with_profile(known.facts, profiles), shared)}
 
 
 def load_memories(state: State, runtime: Runtime[Context]) -> Command[Literal["read_media", "fetch_candidates"]]:
@@ -82,8 +84,8 @@ def _history(context: Context, short_term: ShortTerm) -> list[Message]:
 
 
 def _relevant(facts: Sequence[Fact], said: str) -> list[Fact]:
-    always = active(facts, "allergy", "instruction")
-    rest = [fact for fact in reversed(active(facts)) if fact.kind not in ("allergy", "instruction")]
+    always = active(facts, *IN_EVERY_PROMPT)
+    rest = [fact for fact in reversed(active(facts)) if fact.kind not in IN_EVERY_PROMPT]
     matching = [rest[index] for index in rank(said, [fact.text for fact in rest])]
     own = [fact for fact in rest if fact.kind in ONE_AT_A_TIME and not fact.subject]
     chosen: dict[str, Fact] = {}

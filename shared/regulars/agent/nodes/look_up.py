@@ -28,10 +28,12 @@ def look_up(state: State, runtime: Runtime[Context]) -> State:
         }
     reading = state["reading"]
     codes = [code for code in dict.fromkeys(reading.model.details) if code in business.details][:MOST_DETAILS]
-    details = [business.details[code] for code in codes]
-    plan = plan.but(details=tuple(codes), sources=tuple(Source(subject=d.title, text=d.text) for d in details))
-    if details:
-        plan = plan.but(task="reply", plain="\n".join([*(f"{d.title}: {d.text}" for d in details), plan.plain]).strip())
+    sources = tuple(Source(subject=business.public_title(code), text=business.details[code].text) for code in codes)
+    plan = plan.but(details=tuple(codes), sources=sources)
+    if sources:
+        quoted = (f"{source.subject}: {source.text}" for source in sources)
+        plan = plan.but(task="reply", plain="\n".join([*quoted, plan.plain]).strip())
+
     action = business.route(plan.proposal.route).action
     if action == "orders":
         plan = _with_orders(plan, state, context)

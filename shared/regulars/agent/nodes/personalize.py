@@ -7,13 +7,14 @@ from langgraph.runtime import Runtime
 from regulars.agent import prompts
 from regulars.agent.context import Context
 from regulars.agent.forms import Reply, part_of
-from regulars.agent.nodes.candidates import known_facts
 from regulars.agent.nodes.understand import today, transcript
 from regulars.agent.recall import US, recall
+from regulars.agent.restrictions import known_facts
 from regulars.agent.state import Attempt, State
-from regulars.domain.business import Example
-from regulars.domain.facts import Fact, active
+from regulars.domain.business import Business, Example
+from regulars.domain.facts import IN_EVERY_PROMPT, Fact, active
 from regulars.domain.guardrail import states_price
+from regulars.domain.guardrail.diet_claims import labels_of
 from regulars.domain.money import printed
 from regulars.domain.products import Product
 from regulars.domain.recall import rank
@@ -45,15 +46,14 @@ def personalize(state: State, runtime: Runtime[Context]) -> State:
         candidates=[
             _candidate(product, context, in_full=product.id == plan.asked_about) for product in plan.candidates
         ],
+        is_filtered=bool(plan.safety.bans or plan.safety.diets),
         history=transcript(memories.history),
         message=context.burst,
         saved=saved,
         count=len(context.messages),
         added={"before": [line[:200] for line in plan.before], "after": [line[:200] for line in plan.after]},
         sells=context.shop.catalog_size > 0,
-        services=[d.title for d in business.details.values() if plan.task == "ask_service" and states_price(d.text)][
-            :12
-        ],
+        services=_priced_services(business) if plan.task == "ask_service" else [],
         rules=business.route(plan.proposal.route).rules,
         task=plan.task,
         ask="" if plan.proposal.short_term.question else plan.ask,
@@ -72,9 +72,13 @@ def personalize(state: State, runtime: Runtime[Context]) -> State:
 
 
 def facts_used(state: State) -> list[Fact]:
-    """Those loaded for this turn that still stand, and the allergies and instructions that it added."""
+    """Those loaded for this turn that still stand, and the allergies, diets and instructions that it added."""
     loaded = {fact.id for fact in state["memories"].facts}
-    return [f for f in active(known_facts(state)) if f.id in loaded or f.kind in ("allergy", "instruction")]
+    return [f for f in active(known_facts(state)) if f.id in loaded or f.kind in IN_EVERY_PROMPT]
+
+
+def _priced_services(business: Business) -> list[str]:
+    return [business.public_title(code) for code, detail in business.details.items() if states_price(detail.text)][:12]
 
 
 def _about(state: State, context: Context) -> list[str]:
@@ -99,6 +103,8 @@ def _candidate(product: Product, context: Context, *, in_full: bool) -> dict[str
     about = " ".join(f"{product.category[-30:]}. {product.description or ', '.join(product.tags)}".split())
     about = about.lstrip(". ")[: 400 if in_full else 100]
     options = [f"{v.name[:40]} {printed(v.price, currency, locale)}" for v in product.variants if v.name and v.in_stock]
+    if labels := labels_of(product):
+        about += f" Labelled: {', '.join(labels)}."
     if in_full and options:
         about += f" Options: {'; '.join(options[:10])}"
     return {

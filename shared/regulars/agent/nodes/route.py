@@ -7,39 +7,50 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
+from regulars.agent import privacy
 from regulars.agent.context import Context
 from regulars.agent.nodes.media import UNREAD
-from regulars.agent.state import Plan, Proposal, State
-from regulars.domain.answers import confirms
-from regulars.domain.facts import UNNAMED, Fact, active, bans
-from regulars.domain.learning import MAX_FACTS
+from regulars.agent.nodes.persist import lifts_allergy
+from regulars.agent.restrictions import has_restrictions
+from regulars.agent.state import Plan, Proposal, Reading, State
+from regulars.domain.facts import RESTRICTIONS, UNNAMED, Fact, active, bans
+from regulars.domain.learning import MAX_FACTS, Learning
 from regulars.domain.short_term import Question
 
 Next = Literal["keep_records", "fetch_candidates", "look_up", "guardrail"]
 
 
 def route(state: State, runtime: Runtime[Context]) -> Command[Next]:
-    context, short_term, model = runtime.context, state["memories"].short_term, state["reading"].model
+    context, short_term, reading = runtime.context, state["memories"].short_term, state["reading"]
+    model = reading.model
     short_term = short_term.but(question=None, language=model.language or short_term.language)
     context.business = context.business.in_language(short_term.language)
-    plan = Plan(proposal=Proposal(route=model.route, short_term=short_term))
+    plan = Plan(proposal=Proposal(route=model.route, short_term=short_term, data_requests=reading.data_requests))
     if quiet := _without_words(plan, state, context):
         return Command(goto="guardrail", update=State(plan=quiet))
-    plan = _acknowledge(plan, state, context)
+    plan = privacy.with_requests(_acknowledge(plan, state, context), reading, context)
+    if privacy.asks_nothing_else(reading, context):
+        return Command(goto="guardrail", update=State(plan=_only_confirming(plan, reading)))
     goto, plan = _answered(plan, state, context) or _routed(plan, state, context)
     return Command(goto=goto, update=State(plan=plan))
+
+
+def _only_confirming(plan: Plan, reading: Reading) -> Plan:
+    if not (plan.before or plan.ask):
+        return plan.proposing(route="consent", status="ignored", reason=privacy.ALREADY_CONFIRMED)
+    return plan.proposing(route="consent" if reading.stops_outreach else "privacy")
 
 
 def _without_words(plan: Plan, state: State, context: Context) -> Plan | None:
     """The turns that need no understanding: silence, STOP and START, and a message with nothing to read."""
     texts, say, last = context.business.texts, context.business.say, context.messages[-1]
     if context.silence:
+        if context.listens and (confirming := privacy.with_requests(plan, state["reading"], context)).before:
+            return confirming.proposing(route="consent")
         return plan.proposing(route="", status="ignored", reason=context.silence)
     if last.trigger == "consent":
-        marks = context.conversation.marks
-        before = max((m for m in marks if m in ("stop", "start", "no_marketing")), key=marks.__getitem__, default="")
-        if last.consent in ("", before):
-            return plan.proposing(route="consent", status="ignored", reason="already confirmed")
+        if last.consent in ("", privacy.last_confirmed(context.conversation)):
+            return plan.proposing(route="consent", status="ignored", reason=privacy.ALREADY_CONFIRMED)
         text = {"stop": texts.stopped, "start": texts.started, "no_marketing": texts.offers_stopped}[last.consent]
         return plan.proposing(route="consent", marks=(last.consent,)).adding(say(text))
     if context.said:
@@ -65,8 +76,9 @@ def _acknowledge(plan: Plan, state: State, context: Context) -> Plan:
     for who in dict.fromkeys(fact.subject for fact in stated):
         allergens = context.business.listing(fact.value for fact in stated if fact.subject == who)
         lines.append(say(texts.their_allergy_saved if who else texts.allergy_saved, allergens=allergens, who=who))
-    if learning.forgotten:
-        lines.append(say(texts.forgotten, things=_summary(learning.forgotten)))
+    lines += _about_diets(learning, context)
+    if forgotten := [fact for fact in learning.forgotten if fact.kind != "diet"]:
+        lines.append(say(texts.forgotten, things=_summary(forgotten)))
     if learning.full:
         lines.append(say(texts.not_remembered, why=f"I can keep {MAX_FACTS} things, so ask me to forget some first"))
     plan = plan.but(before=tuple(lines))
@@ -76,11 +88,27 @@ def _acknowledge(plan: Plan, state: State, context: Context) -> Plan:
         ids = tuple(fact.id for fact in active(learning.facts, "allergy") if (fact.value, fact.subject) in same)
         plan = plan.remembering(question=Question(kind="lift", ids=ids))
         return plan.but(ask=say(texts.confirm_lift, allergens=_allergies(doubted, context)))
-    is_unclear = state["reading"].statements.unclear and not stated and not _is_known_allergy(state, context)
+    if learning.in_doubt:
+        question = Question(kind="is_allergy", ids=tuple(fact.id for fact in learning.in_doubt))
+        return plan.but(ask=say(texts.confirm_allergy)).remembering(question=question)
+    is_unnamed = state["reading"].statements.unclear or any(fact.value == UNNAMED for fact in learning.added)
+    is_unclear = is_unnamed and not stated and not _is_known_allergy(state, context)
     is_shopping = context.business.route(plan.proposal.route).action == "recommend"
     if is_unclear or (is_shopping and UNNAMED in bans(learning.facts)):
         return plan.but(ask=say(texts.allergy_unclear)).remembering(question=Question(kind="allergy"))
     return plan
+
+
+def _about_diets(learning: Learning, context: Context) -> list[str]:
+    business, lines = context.business, []
+    if lifted := [fact.value for fact in learning.forgotten if fact.kind == "diet"]:
+        lines.append(business.say(business.texts.diet_lifted, diets=business.listing(lifted)))
+    stated = active((*learning.added, *learning.repeated), "diet")
+    for who in dict.fromkeys(fact.subject for fact in stated):
+        diets = business.listing(fact.value for fact in stated if fact.subject == who)
+        text = business.texts.their_diet_saved if who else business.texts.diet_saved
+        lines.append(business.say(text, diets=diets, who=who))
+    return lines
 
 
 def _is_known_allergy(state: State, context: Context) -> bool:
@@ -93,10 +121,15 @@ def _answered(plan: Plan, state: State, context: Context) -> tuple[Next, Plan] |
     """A yes or no to the question that code asked last."""
     question, reading = state["memories"].short_term.question, state["reading"]
     texts, say = context.business.texts, context.business.say
-    if question and question.kind == "lift" and reading.bare:
+    if question and question.kind in ("lift", "is_allergy") and reading.bare:
         lifted = [fact for fact in state["learning"].facts if fact.id in question.ids]
-        text = say(texts.lifted, allergens=_allergies(lifted, context)) if confirms(context.said) else say(texts.kept)
+        is_lifted = lifts_allergy(question, context.said)
+        text = say(texts.lifted, allergens=_allergies(lifted, context)) if is_lifted else say(texts.kept)
         return "guardrail", plan.proposing(route="memory").adding(text)
+    if question and question.kind == "for_whom":
+        if reading.for_self:
+            return "fetch_candidates", plan.proposing(route="recommend")
+        return ("guardrail", plan.proposing(route="chat").adding(say(texts.not_asking))) if reading.bare else None
     if question and question.kind == "ask_owner":
         if "yes" in (reading.bare, reading.model.answer):
             asked = "\n".join(m.in_full for m in state["memories"].history if m.id in question.ids)[:500]
@@ -118,7 +151,8 @@ def _routed(plan: Plan, state: State, context: Context) -> tuple[Next, Plan]:
     texts, say, action = business.texts, business.say, business.route(name).action
     statements = reading.statements
     # A bare "yes, go ahead" would pass any guardrail, so the model gets no words where they ask what they can have.
-    if statements.asked or (statements.asks_if_suitable and bans(learning.facts)):
+    asks_what_they_can_have = statements.asks_if_suitable and has_restrictions(state, context)
+    if statements.asked or statements.diets_asked or asks_what_they_can_have:
         plan = plan.but(by_code=True)
     is_about_allergy = bool(plan.before or plan.ask or plan.by_code or statements.asks_allergens)
     if action == "hand_off":
@@ -145,7 +179,7 @@ def onward(plan: Plan, state: State, context: Context) -> Literal["fetch_candida
     is_pricing = plan.proposal.route == "pricing" and not reading.model.details
     named = context.catalog.named_in(context.said)
     is_asked_about = action == "answer" and (reading.model.product or (is_pricing and (named or reading.model.wants)))
-    needs_care = plan.by_code or reading.statements.asks_allergens or (named and bans(state["learning"].facts))
+    needs_care = plan.by_code or reading.statements.asks_allergens or (named and has_restrictions(state, context))
     return "fetch_candidates" if is_asked_about or (needs_care and action != "orders") else "look_up"
 
 
@@ -160,5 +194,7 @@ def _summary(facts: Iterable[Fact]) -> str:
 def remembered(state: State, context: Context) -> str:
     """What code says of newly stored facts, when the model's words are not there to say it."""
     learning = state.get("learning")
-    facts = [fact for fact in (*learning.added, *learning.repeated) if fact.kind != "allergy"] if learning else []
+    facts = (
+        [fact for fact in (*learning.added, *learning.repeated) if fact.kind not in RESTRICTIONS] if learning else []
+    )
     return context.business.say(context.business.texts.remembered, things=_summary(facts)) if facts else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from babel import Locale
 from langgraph.runtime import Runtime
@@ -11,16 +12,22 @@ from regulars.agent.context import Context
 from regulars.agent.forms import Understanding, part_of
 from regulars.agent.state import Memories, Reading, State
 from regulars.domain.allergens import Statements, read_statements
-from regulars.domain.answers import asks_for_human, read_answer
+from regulars.domain.answers import Answer, asks_for_human, read_answer
 from regulars.domain.candidates import Budget, read_budget
-from regulars.domain.facts import Fact
+from regulars.domain.data_requests import DataRequest, data_requests
+from regulars.domain.diets import DIETS
+from regulars.domain.facts import RESTRICTIONS, Fact
 from regulars.domain.messages import Message
 from regulars.domain.recall import rank
 
 HISTORY_CHARACTERS = 800
 _WANTS_IDEAS = re.compile(r"\b(suggest|recommend|gift|present|idea)", re.IGNORECASE)
+_OVERHEARD = ("route", "language", "facts", "privacy", "answer")
+_DATA_REQUESTS: dict[str, DataRequest] = {"delete_data": "erase", "send_data": "export"}
 _QUESTIONS = {
     "allergy": "what is the allergy to?",
+    "is_allergy": "is that an allergy?",
+    "for_whom": "is it just for you?",
     "lift": "should we remove that allergy?",
     "ask_owner": "should we ask the owner?",
     "delete": "should we delete that record?",
@@ -36,15 +43,17 @@ def understand(state: State, runtime: Runtime[Context]) -> State:
     bare = read_answer(said) if awaits_yes_or_no else None
     picks_one = short_term.question and short_term.question.kind == "which" and said.strip(" .").isdecimal()
     has_nothing = not said and not any(message.attachments for message in context.messages)
-    if bare or picks_one or has_nothing or context.silence or context.messages[0].trigger == "consent":
-        return {"reading": Reading(Understanding(), statements, bare)}
-    fields = _fields(context)
+    if bare or picks_one or has_nothing or not context.listens or context.messages[0].trigger == "consent":
+        return {"reading": _reading(Understanding(), statements, state, context, bare=bare)}
+
+    fields = _OVERHEARD if context.silence else _fields(context)
     prompt = prompts.render(
         "understand",
         business=context.business,
         routes=context.routes,
         kinds=context.kinds,
         fields=fields,
+        diets=DIETS,
         language=Locale.parse(context.business.locale).get_language_name("en"),
         keeps_instructions=context.keeps_instructions,
         today=today(state, context),
@@ -59,7 +68,28 @@ def understand(state: State, runtime: Runtime[Context]) -> State:
     model = Understanding(**dict(answer)) if answer else _guess(context, statements)
     if any(asks_for_human(message.text) for message in context.messages) and "hand_off" in context.routes:
         model.route = "hand_off"
-    return {"reading": Reading(model, statements, failed=answer is None)}
+    if context.silence:
+        model.facts = [fact for fact in model.facts if fact.kind in RESTRICTIONS]
+    return {"reading": replace(_reading(model, statements, state, context), failed=answer is None)}
+
+
+def _reading(
+    model: Understanding, statements: Statements, state: State, context: Context, *, bare: Answer | None = None
+) -> Reading:
+    """What either code or the model has read counts."""
+    question = state["memories"].short_term.question
+    says_it_is_theirs = question is not None and question.kind == "for_whom" and "yes" in (bare, model.answer)
+    by_model = [_DATA_REQUESTS[request] for request in model.privacy if request in _DATA_REQUESTS]
+    by_code = [request for message in context.messages for request in data_requests(message.text)]
+    has_opted_out = any(m.consent == "no_marketing" and m.trigger != "consent" for m in context.messages)
+    return Reading(
+        model,
+        statements,
+        bare,
+        for_self=statements.for_self or model.for_self or says_it_is_theirs,
+        stops_outreach=has_opted_out or "stop_messages" in model.privacy,
+        data_requests=tuple(dict.fromkeys((*by_code, *by_model))),
+    )
 
 
 def numbered(memories: Memories) -> dict[str, Fact]:
@@ -88,7 +118,7 @@ def _fields(context: Context) -> tuple[str, ...]:
     business, actions = context.business, {route.action for route in context.routes.values()}
     optional = {
         ("details",): bool(business.details),
-        ("wants", "specific", "product", "avoid", "max_price"): "recommend" in actions,
+        ("wants", "specific", "product", "avoid", "for_self", "max_price"): "recommend" in actions,
         ("slots",): "book" in actions and bool(business.booking.slots),
         ("resend_link",): "book" in actions,
         ("search",): business.conversations.web_search and context.services.web_search is not None,
@@ -99,6 +129,7 @@ def _fields(context: Context) -> tuple[str, ...]:
         "language",
         "facts",
         "forget",
+        "privacy",
         "answer",
         *(name for names, used in optional.items() if used for name in names),
     )
@@ -107,9 +138,11 @@ def _fields(context: Context) -> tuple[str, ...]:
 def _guess(context: Context, statements: Statements) -> Understanding:
     """Without the model, code still sees a plain request for ideas, or a topic named by its title."""
     said, details = context.said, context.business.details
-    is_shopping = _WANTS_IDEAS.search(said) or statements.avoid or read_budget(said) != Budget()
+    is_shopping = (
+        _WANTS_IDEAS.search(said) or statements.avoid or statements.diet_wishes or read_budget(said) != Budget()
+    )
     if is_shopping and "recommend" in context.routes:
         return Understanding(route="recommend")
-    codes, topics = list(details), [f"{detail.title} {detail.about}" for detail in details.values()]
+    codes, topics = list(details), [f"{context.business.public_title(code)} {details[code].about}" for code in details]
     named = [codes[index] for index in rank(said, topics)[:2]]
     return Understanding(route="operations" if named else "", details=named)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from regulars.domain.candidates.budget import Budget
 from regulars.domain.candidates.ranking import Ranking, Wish
-from regulars.domain.candidates.safety import Safety
+from regulars.domain.candidates.safety import Exclusion, ExclusionCode, Safety
 from regulars.domain.catalog import Catalog
 from regulars.domain.products import Product
 from regulars.domain.words import terms
@@ -24,7 +24,7 @@ _SAME_CATEGORY_PENALTY = 0.1
 class Excluded:
     id: str
     name: str
-    code: Literal["not_on_sale", "sold_out", "allergen", "unknown_allergens", "budget", "disliked"]
+    code: ExclusionCode | Literal["budget", "disliked"]
     reason: str
 
 
@@ -51,7 +51,7 @@ def choose(catalog: Catalog, wish: Wish, safety: Safety, *, limit: int = 8) -> C
         fits = price is not None and low <= price <= high and place not in ranking.disliked
         if fits and not verdicts[place]:
             exclusion = safety.why_unsafe(products[place])
-            verdicts[place] = _SAFE if not exclusion else _UNSAFE if exclusion.code == "allergen" else _UNKNOWN
+            verdicts[place] = _verdict(exclusion)
         if fits and verdicts[place] == _SAFE:
             pool.append(place)
             if len(pool) >= limit * _POOL_PER_CANDIDATE:
@@ -64,6 +64,12 @@ def choose(catalog: Catalog, wish: Wish, safety: Safety, *, limit: int = 8) -> C
         excluded=tuple(_explain(products[place], wish.budget, safety) for place in left_out[:_EXCLUSIONS_KEPT]),
         unknown_allergens=unknown,
     )
+
+
+def _verdict(exclusion: Exclusion | None) -> int:
+    if exclusion is None:
+        return _SAFE
+    return _UNKNOWN if exclusion.code == "unknown_allergens" else _UNSAFE
 
 
 def _explain(product: Product, budget: Budget, safety: Safety) -> Excluded:

@@ -1,20 +1,28 @@
-"""The hard rules: on sale, in stock, and safe for this customer."""
+"""The hard rules: on sale, in stock, safe for this customer, and within their diet."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
-from regulars.domain.allergens import bans_for, check, is_regulated
-from regulars.domain.facts import UNNAMED
+from regulars.domain.allergens import Finding, bans_for, check, is_regulated
+from regulars.domain.diets import Diet
+from regulars.domain.diets.products import check_diet
+from regulars.domain.facts import UNNAMED, Fact, bans, diets
 from regulars.domain.products import Product
 
 _FIELDS = {"allergens": "declared allergens", "may_contain": "may-contain list", "variants": "options"}
 
+ExclusionCode = Literal["not_on_sale", "sold_out", "allergen", "diet", "unknown_allergens"]
+
 
 @dataclass(frozen=True, slots=True)
 class Exclusion:
-    code: Literal["not_on_sale", "sold_out", "allergen", "unknown_allergens"]
+    code: ExclusionCode
     reason: str
+    rule: str = ""
+    """The ban or the diet that the product fails, or cannot be cleared of."""
+    finding: Finding | None = None
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,12 @@ class Safety:
     """Categories where unknown allergens do not matter. What is found in them still excludes."""
     avoid: tuple[str, ...] = ()
     """Left out by wish. As `bans`, except that "without wool" does not exclude all that has no ingredients."""
+    diets: tuple[Diet, ...] = ()
+
+    @classmethod
+    def of(cls, facts: Sequence[Fact], no_concern: tuple[str, ...], *, also: Sequence[str] = ()) -> Self:
+        """By every allergy and diet among these facts, and the bans in `also`."""
+        return cls(bans=tuple(dict.fromkeys((*bans(facts), *also))), diets=diets(facts), no_concern=no_concern)
 
     @cached_property
     def all_bans(self) -> tuple[str, ...]:
@@ -34,7 +48,7 @@ class Safety:
     @cached_property
     def _needs_to_know(self) -> frozenset[str]:
         allergies = {ban for thing in self.bans for ban in bans_for(thing)}
-        return frozenset(ban for ban in self.all_bans if ban in allergies or is_regulated(ban))
+        return frozenset((*(ban for ban in self.all_bans if ban in allergies or is_regulated(ban)), *self.diets))
 
     @cached_property
     def _of_no_concern(self) -> frozenset[str]:
@@ -49,15 +63,24 @@ class Safety:
 
     def why_unsafe(self, product: Product) -> Exclusion | None:
         """The part of `why_not` that no change of price or stock can alter."""
-        unknown = False
-        for ban in self.all_bans:
-            finding = check(product, ban)
+        unknown = None
+        for rule, finding in self._findings(product):
             if finding.verdict in ("contains", "may_contain"):
-                verdict, where = finding.verdict.replace("_", " "), _FIELDS.get(finding.where, finding.where)
-                return Exclusion("allergen", f'{verdict} {ban} ("{finding.word}" in its {where})')
-            unknown |= finding.verdict == "unknown" and ban in self._needs_to_know
-        if (unknown or UNNAMED in self.bans) and product.category.strip().casefold() not in self._of_no_concern:
-            return Exclusion(
-                "unknown_allergens", "its allergens are unknown" if unknown else "their allergy is unknown"
-            )
-        return None
+                return self._found(rule, finding)
+            if finding.verdict == "unknown" and rule in self._needs_to_know and not unknown:
+                lacking = "ingredients" if rule in self.diets else "allergens"
+                unknown = Exclusion("unknown_allergens", f"its {lacking} are unknown", rule, finding)
+        if not unknown and UNNAMED in self.bans:
+            unknown = Exclusion("unknown_allergens", "their allergy is unknown", UNNAMED, Finding("unknown"))
+        return None if product.category.strip().casefold() in self._of_no_concern else unknown
+
+    def _findings(self, product: Product) -> Iterator[tuple[str, Finding]]:
+        yield from ((ban, check(product, ban)) for ban in self.all_bans)
+        yield from ((diet, check_diet(product, diet)) for diet in self.diets)
+
+    def _found(self, rule: str, finding: Finding) -> Exclusion:
+        where = f'("{finding.word}" in its {_FIELDS.get(finding.where, finding.where)})'
+        if rule in self.diets:
+            fits = "does not fit" if finding.verdict == "contains" else "may not fit"
+            return Exclusion("diet", f"{fits} the diet: {rule} {where}", rule, finding)
+        return Exclusion("allergen", f"{finding.verdict.replace('_', ' ')} {rule} {where}", rule, finding)

@@ -3,6 +3,7 @@
 from regulars.domain.guardrail.claims import claim_breaches
 from regulars.domain.guardrail.contacts import contact_breaches
 from regulars.domain.guardrail.diet import diet_breaches
+from regulars.domain.guardrail.diet_claims import diet_claim_breaches
 from regulars.domain.guardrail.evidence import Breach, Evidence, Source
 from regulars.domain.guardrail.form import form_breaches
 from regulars.domain.guardrail.offers import offer_breaches
@@ -17,6 +18,7 @@ LONGEST_READ = 10_000
 _CHECKS = (
     product_breaches,
     diet_breaches,
+    diet_claim_breaches,
     price_breaches,
     offer_breaches,
     contact_breaches,
