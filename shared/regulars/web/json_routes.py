@@ -16,7 +16,7 @@ from regulars.app.receive import receive_json
 from regulars.app.whose import find_person
 from regulars.domain.conversation import Decision
 from regulars.domain.errors import BadInput
-from regulars.domain.facts import active, bans, profile
+from regulars.domain.facts import active, profile
 from regulars.domain.messages import RECENT
 from regulars.domain.usage import Meter
 from regulars.web import shapes

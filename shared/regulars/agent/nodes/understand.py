@@ -15,7 +15,6 @@ from regulars.domain.allergens import Statements, read_statements
 from regulars.domain.answers import Answer, asks_for_human, read_answer
 from regulars.domain.candidates import Budget, read_budget
 from regulars.domain.data_requests import DataRequest, data_requests
-from regulars.domain.diets import DIETS
 from regulars.domain.facts import RESTRICTIONS, Fact
 from regulars.domain.messages import Message
 from regulars.domain.recall import rank
@@ -53,7 +52,6 @@ def understand(state: State, runtime: Runtime[Context]) -> State:
         routes=context.routes,
         kinds=context.kinds,
         fields=fields,
-        diets=DIETS,
         language=Locale.parse(context.business.locale).get_language_name("en"),
         keeps_instructions=context.keeps_instructions,
         today=today(state, context),
