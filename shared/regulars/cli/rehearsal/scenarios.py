@@ -17,7 +17,7 @@ from regulars.domain.products import Product
 from regulars.domain.words import fold
 
 # Code gives these to turns that no route of the business took.
-CODE_ROUTES = ("allergens", "ask_owner", "birthday", "consent")
+CODE_ROUTES = ("allergens", "ask_owner", "birthday", "consent", "privacy")
 
 
 def _listed(value: Any) -> Any:
