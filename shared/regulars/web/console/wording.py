@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
+from regulars.app.restrictions import Effect
 from regulars.domain.business import Business
 from regulars.domain.conversation import Conversation
 from regulars.domain.messages import Message
@@ -97,6 +98,15 @@ def label(code: str) -> str:
 
 def sentence(text: str, end: str = ".") -> str:
     return text[:1].upper() + text[1:] + ("" if not text or text[-1] in ".!?" else end)
+
+
+def effect(of: Effect) -> str:
+    if not of.on_sale:
+        return "No products are on sale."
+    counted = f"Rules out {of.ruled_out} of {of.on_sale} {'product' if of.on_sale == 1 else 'products'}"
+    if not of.unknown:
+        return f"{counted}."
+    return f"{counted}, and {of.unknown} more {'has' if of.unknown == 1 else 'have'} no information."
 
 
 def speaker(message: Message) -> str:

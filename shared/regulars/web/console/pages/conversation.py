@@ -10,7 +10,7 @@ from regulars.app.profile import all_facts
 from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
-from regulars.domain.facts import bans, with_facts
+from regulars.domain.facts import bans, diets, with_facts
 from regulars.domain.messages import MAX_TEXT, Message, turn_parts
 from regulars.web.console.pages.customer import erase_as_chosen, export
 from regulars.web.console.pages.keeping import offer_to_keep
@@ -65,6 +65,7 @@ def conversation_page(visit: Visit, key: str) -> Response:
         ],
         flagged={flag.id for flag in store.flags.of(key)},
         allergies=bans(facts),
+        diets=diets(facts),
         their_details=details_from(visit.app, stored) if any(n.kind == "erase" for n in conversation.needs) else [],
         channel=channel,
         has_stopped=any(consent.stopped for consent in consents.values()),

@@ -9,9 +9,10 @@ from regulars.app.asked_details import details_from, erase_details
 from regulars.app.erase import erase
 from regulars.app.export import export_person
 from regulars.app.permissions import Wish, permissions, record_wish
+from regulars.app.restrictions import effect_of
 from regulars.domain import records
 from regulars.domain.errors import BadInput, NotFound
-from regulars.domain.facts import Kind
+from regulars.domain.facts import RESTRICTIONS, Kind, active
 from regulars.web.console.visit import Visit, download, redirect, route, url
 from regulars.web.http import Response
 
@@ -23,13 +24,16 @@ _MOST_EVENTS = 100
 def customer_page(visit: Visit, key: str) -> Response:
     app, stored = visit.app, visit.customer(key)
     people = app.store.people
-    saved = people.records(stored.key)
+    saved, facts = people.records(stored.key), profile.all_facts(app, stored.key)
+    restrictions = active(facts, *RESTRICTIONS)
     return visit.page(
         "customer",
         key=stored.key,
         conversation=stored.conversation,
         customer=people.known(stored.key).customer,
-        facts=profile.all_facts(app, stored.key),
+        facts=facts,
+        effects={fact.id: effect_of(app, fact) for fact in restrictions},
+        understood=[fact for fact in restrictions if fact.id in visit.query.get("understood", "").split()],
         kinds=get_args(Kind),
         permissions=permissions(app, stored),
         records=saved[::-1][:_MOST_RECORDS],
@@ -46,9 +50,10 @@ def change_fact(visit: Visit, key: str) -> Response:
     action = visit.choice("action", ("state", "retire", "restore"))
     if action == "state":
         kind, subject = visit.choice("kind", get_args(Kind)), visit.field("subject")[:100]
-        profile.state_fact(app, stored, kind, visit.field("value"), subject=subject, replaces=fact)
-    else:
-        (profile.retire_fact if action == "retire" else profile.restore_fact)(app, stored, fact)
+        meant = profile.state_fact(app, stored, kind, visit.field("value"), subject=subject, replaces=fact)
+        understood = " ".join(each.id for each in active(meant, *RESTRICTIONS))
+        return redirect(url(f"/customers/{stored.key}", done="saved", understood=understood))
+    (profile.retire_fact if action == "retire" else profile.restore_fact)(app, stored, fact)
     return redirect(url(f"/customers/{stored.key}", done="saved"))
 
 

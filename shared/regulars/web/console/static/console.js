@@ -92,5 +92,6 @@ document.addEventListener("submit", (event) => {
 const address = new URL(location.href);
 if (address.searchParams.has("done")) {
   address.searchParams.delete("done");
+  address.searchParams.delete("understood");
   history.replaceState(null, "", address);
 }
