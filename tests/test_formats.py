@@ -1,17 +1,71 @@
 """What an earlier release stored, this one opens and carries on from."""
 
+import hashlib
 import json
 import shutil
+from base64 import b64decode, b64encode
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from regulars.adapters.store import layout
+from regulars.adapters.store.flags import Flag
+from regulars.adapters.store.passages import _Block
+from regulars.adapters.store.shop import _Chunk
+from regulars.adapters.store.sign_ins import _Tries
+from regulars.adapters.store.table import Item, Put
+from regulars.agent.state import Proposal, stored
 from regulars.app import backup
 from regulars.app.dead_letters import list_dead_letters
+from regulars.domain.birthdays import Greeting
+from regulars.domain.consent import Consent
+from regulars.domain.conversation import Conversation
+from regulars.domain.customers import Customer
+from regulars.domain.events import RawEvent
+from regulars.domain.facts import Fact
+from regulars.domain.messages import Message, Turn
+from regulars.domain.products import Product
+from regulars.domain.records import Record
+from regulars.domain.shop import Published, Shop
+from regulars.domain.short_term import ShortTerm
+from tests.cli.owner import Owner
+from tests.formats.frozen import (
+    BUSY,
+    FROZEN,
+    OPENED,
+    OWNER,
+    busy_rows,
+    data_of,
+    exported_items,
+    losses,
+    open_busy_shop,
+    read,
+)
 from tests.formats.write import SETTINGS
 
 FIXTURES = Path(__file__).with_name("formats")
+ROW_TYPES = {
+    "HEAD": Conversation,
+    "M#": Message,
+    "T#": Turn,
+    "A#IMPORTED": Customer,
+    "A#FETCHED": Customer,
+    "A#FACT#": Fact,
+    "H#": Fact,
+    "R#": Record,
+    "G#": Greeting,
+    "E#": RawEvent,
+    "S#": _Block,
+    "F#": Flag,
+    "CONSENT": Consent,
+    "STATE": Shop,
+    "BUSINESS#": Published,
+    "C#": _Chunk,
+    "P#": Product,
+    "TRIES": _Tries,
+}
+HELD = "instagram:3003"
 
 
 @pytest.fixture(params=range(1, backup.FORMAT + 1))
@@ -20,8 +74,22 @@ def folder(request, clock):
     return FIXTURES / str(request.param)
 
 
+@pytest.fixture
+def busy(world, clock, tmp_path):
+    return open_busy_shop(world, clock, tmp_path)
+
+
+@pytest.fixture
+def owner(tmp_path, monkeypatch, capsys):
+    with Owner(tmp_path, monkeypatch, capsys) as at_work:
+        yield at_work
+
+
 def wake(shop, folder, name):
-    body = json.dumps(json.loads((folder / "wakes.json").read_text())[name])
+    deliver(shop, json.dumps(read(folder / "wakes.json")[name]))
+
+
+def deliver(shop, body):
     shop.app.session.client("sqs").send_message(QueueUrl=shop.app.settings.regulars_queue_url, MessageBody=body)
     shop.wait()
 
@@ -74,3 +142,176 @@ def test_the_newest_fixture_holds_every_kind_of_a_customers_rows():
     ]
 
     assert [kind for kind in kinds if not any(key.startswith(kind) for key in keys)] == []
+
+
+def test_the_released_fixtures_are_unchanged_byte_for_byte():
+    pinned = dict(line.split()[::-1] for line in (FIXTURES / "1.sha256").read_text().splitlines())
+    files = (path for path in FROZEN.rglob("*") if path.is_file())
+    found = {path.relative_to(FIXTURES).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+
+    assert found == pinned
+
+
+def written_back(item):
+    row = Item(item | {"data": {"B": b64decode(item["data"]["B"])}} if "B" in item["data"] else item)
+    kind = next(kind for prefix, kind in ROW_TYPES.items() if row.key.sk.startswith(prefix))
+    data = Put(row.key, row.read(kind)).typed()["data"]
+    return data_of({"data": {"B": b64encode(data["B"])} if "B" in data else data})
+
+
+@pytest.mark.parametrize("export", [FROZEN / "export.jsonl", BUSY / "export.jsonl"], ids=["quiet", "busy"])
+def test_a_row_that_is_read_and_written_back_keeps_every_key_and_value(export):
+    items = exported_items(export)
+
+    assert [loss for item in items for loss in losses(data_of(item), written_back(item), item["sk"]["S"])] == []
+
+
+def test_a_checkpoint_that_is_read_and_written_back_keeps_every_key_and_value():
+    states = [state for person in read(BUSY / "people.json").values() for state in person["threads"].values()]
+
+    for name, kind in (("short_term", ShortTerm), ("proposal", Proposal)):
+        old = [state[name] for state in states if state.get(name)]
+        assert old
+        assert losses(old, [stored(kind.model_validate(each)) for each in old]) == []
+
+
+def test_a_stored_person_reads_as_they_did_defaults_included(busy):
+    people = read(BUSY / "people.json")
+
+    assert losses(people, {user: busy.get(user, "export") for user in people}) == []
+
+
+def sent(shop, user):
+    return [reply["text"] for reply in shop.outgoing(user) if reply["status"] == "sent"]
+
+
+def test_a_queued_wake_and_a_dead_letter_are_each_answered_once_however_often_they_come(busy):
+    apology = sent(busy, "parked")
+
+    for body in [*read(BUSY / "wakes.json").values()] * 2:
+        deliver(busy, body)
+
+    assert sent(busy, "waiting") == ["Happy to help."]
+    assert (sent(busy, "parked"), busy.needs("parked")) == ([*apology, "Happy to help."], [])
+
+
+@pytest.mark.parametrize(
+    ("decisions", "text"),
+    [
+        ([{"action": "send"}], "We can do that."),
+        ([{"action": "edit", "text": "Gladly."}], "Gladly."),
+        ([{"action": "redo", "text": "Warmer"}, {"action": "send", "version": 2}], "We would love to."),
+    ],
+    ids=["approved", "edited", "redone"],
+)
+def test_a_held_draft_goes_out_once_as_the_owner_decides(busy, decisions, text):
+    (draft,) = busy.outgoing(HELD)
+    busy.script({"route": "pricing"}, "We would love to.")
+
+    for decision in decisions * 2:
+        busy.review(draft["turn_id"], **decision)
+
+    assert (busy.platforms.texts("instagram", "3003"), busy.needs(HELD)) == ([text], [])
+
+
+def test_open_questions_opt_outs_pauses_and_aliases_still_hold(busy):
+    busy.says("asking", "yes")
+    busy.says("drafting", "yes")
+
+    assert busy.needs("asking") == ["question"]
+    assert [record["fields"]["amount"] for record in busy.get("drafting", "records")["items"]] == ["42.50"]
+    for user in ("stopped", "hand_off", "switched_off", "instagram:3002"):
+        before = sent(busy, user)
+        busy.dm("instagram", "3002", "Hello?") if ":" in user else busy.says(user, "Hello?")
+        assert sent(busy, user) == before, user
+    assert "Allergic to peanuts" in busy.facts("sms:+12025550101")
+    kept_answer = next(code for code in busy_rows("BUSINESS#")[-1]["business"]["details"] if code != "hours")
+    busy.says("sam", "Where do I park?", understood={"route": "operations", "details": [kept_answer]})
+    assert "Behind the shop." in busy.model.prompts("personalize")[-1]
+
+
+def work_through(shop):
+    """Until the birthday in New York has come, and then the nudges."""
+    for hours in (0, 0.1, 3, 19):
+        shop.wait(hours=hours, sweeps=True)
+
+
+def test_every_waiting_job_and_send_is_done_exactly_once(busy):
+    work_through(busy)
+
+    each_job_was_done(busy)
+    each_stored_send_left_as_it_was_stored(busy)
+    delivered = list(busy.platforms.delivered)
+    assert max(Counter((each.channel, each.key) for each in delivered if each.key).values()) == 1
+    busy.wait(hours=1, sweeps=True)
+    assert busy.platforms.delivered == delivered
+    waiting = [head["id"] for head in busy_rows("HEAD") if head.get("look_at") and not head.get("erasing")]
+    for user in waiting:
+        left = busy.get(user, "export")["conversation"]
+        assert (left["inbox"], left["outbox"], left["parked"], left["lease"]) == ([], [], [], None), user
+
+
+def each_job_was_done(shop):
+    texts = shop.platforms.texts
+
+    def told(user, words):
+        return sum(notice.startswith(user) and words in notice for notice in shop.notices)
+
+    assert sent(shop, "waiting") == texts("sms", "+12025550104") == ["Happy to help."]  # A message, and a burst.
+    assert ["Reply START" in text for text in sent(shop, "stopping")] == [True]
+    assert len(texts("resend_email", "bea@example.com")) == 1  # A birthday.
+    assert (len(sent(shop, "countdown")), sent(shop, "approved")) == (1, ["Ten minutes."])  # Reviews.
+    assert sent(shop, "instagram:3006") == ["Jo here, on it."]  # An echo.
+    assert shop.conversation("instagram:3006").pause.reason == "owner_replied"
+    for user in ("instagram:3004", "instagram:3005"):  # A doubt, and a send that a killed runner had started.
+        assert (shop.needs(user), told(user, "may not have arrived")) == (["unknown_send"], 1)
+    assert texts("instagram") == []
+    assert (told(HELD, "is still waiting"), shop.needs(HELD)) == (1, ["held"])  # A nudge.
+    assert (shop.facts("messenger:2002"), len(texts("messenger"))) == (["Allergic to milk"], 1)  # A rereading.
+    assert shop.conversation("indexed").sealed_until
+    assert sum("copper" in item["text"] for item in shop.get("indexed", "recall?q=copper")["items"]) == 1
+    assert shop.facts("ignored") == ["Allergic to sesame"]  # A link.
+    assert shop.call("GET", "/users/erasing/export").status == 404
+
+
+def each_stored_send_left_as_it_was_stored(shop):
+    queued = {row["channel"]: row for row in busy_rows("M#") if row["status"] == "queued"}
+    delivered = shop.platforms.delivered
+    (email,) = [each.body for each in delivered if each.to == "eve@example.com"]
+    (template,) = [each.body["template"] for each in delivered if each.channel == "whatsapp"]
+    events = Counter(each.body["id"] for each in delivered if each.channel == "dashboard")
+
+    parts = ("text", "html", "subject", "reply_to")
+    assert [email[part] for part in parts] == [queued["resend_email"][part] for part in parts]
+    assert queued["resend_email"]["unsubscribe_url"] in email["headers"]["List-Unsubscribe"]
+    assert (template["name"], template["language"]["code"]) == ("birthday", "en_US")
+    assert [each["text"] for each in template["components"][0]["parameters"]] == queued["whatsapp"]["template_values"]
+    assert shop.platforms.texts("imessage", OWNER).count(queued["imessage"]["text"]) == 1
+    assert sent(shop, "call").count(queued["api"]["text"]) == 1
+    assert {events[row["id"]] for row in busy_rows("M#") if row["channel"] == "dashboard"} == {1}
+
+
+def test_a_busy_export_is_restored_and_what_was_under_way_waits_for_the_owner(owner, world, clock, tmp_path):
+    clock.move_to(OPENED)
+    owner.sets(regulars_data=tmp_path / "restored", timezone="UTC")
+    assert owner.runs("restore", BUSY / "export.jsonl").code == 0
+    shop = open_busy_shop(world, clock, tmp_path, data=tmp_path / "restored")
+
+    shop.wait(sweeps=True)
+
+    assert {each.channel for each in shop.platforms.delivered} == {"dashboard"}
+    waits = {"waiting": "failed_turn", "email": "unknown_send", "countdown": "held", "question": "question"}
+    assert {user: shop.needs(user) for user in waits} == {user: [need] for user, need in waits.items()}
+    for user in ("sam", "drafting"):
+        assert losses(read(BUSY / "people.json")[user], shop.get(user, "export")) == []
+    shop.review(shop.outgoing(HELD)[0]["turn_id"], "send")
+    assert shop.platforms.texts("instagram") == ["We can do that."]
+
+
+@pytest.mark.parametrize("like", ["gift-shop", "auto-shop", "assistant"])
+def test_a_folder_from_init_passes_its_own_scenarios(owner, tmp_path, like):
+    owner.sets(regulars_business=shutil.copytree(FROZEN / "init" / like, tmp_path / "mine"))
+
+    done = owner.runs("eval", "--runs", 1, "--parallel", 1, "--threshold", 1)
+
+    assert done.code == 0, done.text

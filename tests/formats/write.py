@@ -1,4 +1,4 @@
-"""Writes the fixtures of the current format: `python -m tests.formats.write`. Never run it for a released format."""
+"""Writes the fixtures of the current format: `python -m tests.formats.write`. It refuses a released format."""
 
 import json
 import shutil
@@ -53,6 +53,8 @@ def fill(shop):
 
 def main():
     folder = Path(__file__).with_name(str(backup.FORMAT))
+    if folder.with_suffix(".sha256").exists():
+        raise SystemExit(f"Format {backup.FORMAT} is released, so its fixtures stay as they are.")
     with time_machine.travel(NOW, tick=True) as clock, TemporaryDirectory() as data:
         shop = World(clock, data=data, **SETTINGS)
         fill(shop)
