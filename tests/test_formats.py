@@ -175,8 +175,18 @@ def test_a_checkpoint_that_is_read_and_written_back_keeps_every_key_and_value():
         assert losses(old, [stored(kind.model_validate(each)) for each in old]) == []
 
 
+def without_what_is_the_owners(export):
+    """A customer's export keeps these fields, but withholds the lease, the owner's addresses and console links."""
+    export["conversation"]["lease"] = None
+    for message in export["interactions"]:
+        message["reply_to"] = ""
+        if message["trigger"] == "notice":
+            message |= {"address": "", "part_ids": [], "text": message["text"].rpartition("\n")[0]}
+    return export
+
+
 def test_a_stored_person_reads_as_they_did_defaults_included(busy):
-    people = read(BUSY / "people.json")
+    people = {user: without_what_is_the_owners(export) for user, export in read(BUSY / "people.json").items()}
 
     assert losses(people, {user: busy.get(user, "export") for user in people}) == []
 

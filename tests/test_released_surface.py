@@ -16,6 +16,7 @@ from tests.formats.frozen import SURFACE, Caller, documented, fields_of, losses,
 
 SETTINGS = read(SURFACE / "settings.json")
 EVERY_KEY = SURFACE / "business"
+WITHHELD = (".conversation.lease.", ".conversation.lease:")  # In a customer's export, the lease is always null.
 
 
 @pytest.fixture
@@ -39,7 +40,8 @@ def test_every_field_of_what_is_read_is_still_there(shop):
     for route, old in read(SURFACE / "fields.json").items():
         answers = [shop.call("GET", path, drain=False).json for path in old["paths"]]
 
-        assert set(old["fields"]).difference(*map(fields_of, answers)) == set(), route
+        promised = {field for field in old["fields"] if not field.startswith(WITHHELD)}
+        assert promised.difference(*map(fields_of, answers)) == set(), route
 
 
 def test_the_openapi_document_still_has_every_route_and_field(world):
