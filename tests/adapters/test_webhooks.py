@@ -45,6 +45,11 @@ def whatsapp(kind, content):
     )
 
 
+def preference(value, category="marketing_messages", **person):
+    item = {"category": category, "value": value, "timestamp": 1731705721, **person}
+    return inbound.change({"user_preferences": [item]}, "user_preferences")
+
+
 EMAIL = sent("resend_email", "Ida@Mail.example")
 ONE_OF_EACH = [
     *(inbound.message(channel, NUMBER, "Café?") for channel in ("messenger", "instagram", "whatsapp", "sms")),
@@ -113,6 +118,15 @@ MEANINGS = [
         whatsapp("contacts", [{"name": {"formatted_name": "Bo"}, "phones": [{"phone": "+4670"}]}]),
         {"phone": NUMBER, "name": "", "text": "", "notes": ("shared someone's contact card: Bo, +4670",)},
     ),
+    (
+        whatsapp("order", {"text": "No nuts, I'm allergic", "product_items": [{"product_retailer_id": "fudge"}]}),
+        {"kind": "message", "text": "No nuts, I'm allergic", "notes": ("sent a cart: fudge",)},
+    ),
+    (whatsapp("order", {"product_items": [{"product_retailer_id": "fudge"}]}), {"kind": "message", "text": ""}),
+    (preference("stop", wa_id=NUMBER[1:]), {"kind": "status", "consent": "no_marketing", "address": NUMBER}),
+    (preference("stop", user_id="US.1"), {"kind": "status", "consent": "no_marketing", "address": "US.1", "phone": ""}),
+    (preference("resume", wa_id=NUMBER[1:]), {"kind": "dropped", "consent": ""}),
+    (preference("stop", "calls", wa_id=NUMBER[1:]), {"kind": "dropped", "consent": ""}),
     (whatsapp("hologram", {}), {"kind": "message", "attachments": (Attachment(kind="unreadable"),)}),
     (whatsapp("reaction", {"emoji": "👍"}), {"kind": "dropped"}),
     (

@@ -1,7 +1,6 @@
 import pytest
 
-from regulars.domain.answers import asks_for_human, read_answer
-from regulars.domain.opt_outs import read_change
+from regulars.domain.answers import asks_for_human, confirms, read_answer
 
 
 @pytest.mark.parametrize(
@@ -25,24 +24,38 @@ def test_only_a_bare_answer_is_read_by_code(text, answer):
 
 
 @pytest.mark.parametrize(
-    ("text", "channel", "change"),
+    ("text", "answer", "is_explicit"),
     [
-        ("STOP", "instagram", "stop"),
-        ("Please stop messaging me.", "api", "stop"),
-        ("Stop offers", "whatsapp", "no_marketing"),
-        ("cancel", "sms", "stop"),
-        ("cancel", "whatsapp", None),
-        ("Can I stop by?", "sms", None),
-        ("when do you start", "sms", None),
+        ("Sí, gracias", "yes", True),
+        ("oui merci", "yes", True),
+        ("Ja bitte", "yes", True),
+        ("确认", "yes", True),
+        ("Sim, obrigada", "yes", True),
+        ("va bene grazie", "yes", False),
+        ("Great, thanks", "yes", False),
+        ("não, obrigado", "no", False),
+        ("annulla", "cancel", False),
+        ("sim, mas amanhã", None, False),
     ],
 )
-def test_only_a_whole_message_opts_out(text, channel, change):
-    assert read_change(text, channel) == change
+def test_an_answer_is_read_in_each_language(text, answer, is_explicit):
+    assert (read_answer(text), confirms(text)) == (answer, is_explicit)
 
 
 @pytest.mark.parametrize(
     ("text", "asks"),
-    [("Human please", True), ("can I talk to a real person?", True), ("a gift for a person I like", False)],
+    [
+        ("Human please", True),
+        ("Quiero hablar con una persona", True),
+        ("Je veux parler à quelqu'un", True),
+        ("Kann ich mit einem Menschen sprechen?", True),
+        ("转人工", True),
+        ("quero falar com um atendente", True),
+        ("vorrei parlare con un operatore", True),
+        ("no quiero hablar con una persona", False),
+        ("can I talk to a real person?", True),
+        ("a gift for a person I like", False),
+    ],
 )
 def test_a_request_for_a_human_is_read_by_code(text, asks):
     assert asks_for_human(text) == asks

@@ -26,7 +26,7 @@ _LETTERS = {
 }
 # The verb stands before its object in some languages and after it in others.
 _ASKS: dict[DataRequest, re.Pattern[str]] = {
-    "erase": re.compile("R|E(?:cC)?x?[DA](?!l)|[DA]E(?![xl])|D[^E]{0,6}[c;?]x?(?:Ei|iE|E$)(?!l)"),
+    "erase": re.compile("R|E(?:cC)?x?[DA](?!l)|[DA]E(?!l)|D[^E]{0,6}[c;?]x?(?:Ei|iE|E$)(?!l)"),
     "export": re.compile("S|C(?:cE)?x?D(?!l)|DC(?![xl])"),
 }
 _NOT_TO_KEEP = re.compile("Nx?K[DA](?!l)|N[DA]K")

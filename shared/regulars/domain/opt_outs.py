@@ -36,10 +36,13 @@ _LETTERS = {
     "offers": "M",
     "promotional": "P",
     "these": "Y",
+    "anything": "A",
 }
 _CLAUSE = re.compile(r"[^;?c]+\??")
 _KNOWN_RUN = re.compile(r"[^xrl?]+")
 _ADJECTIVE = re.compile(r"(?<=[kY])x(?=[OMP])")
+_NEXT_THOUGHT = re.compile("(?<=[OMVUL])I")
+_REPORTS = re.compile("[rNl]|[kR]x$")
 _PLAYFUL = re.compile("[😂🤣😆😅😍🥰😋🤤😜😉😭]")
 _STOP_BY_SMS = {"cancel", "end", "quit", "revoke"}  # Carriers and Twilio treat these as STOP, whatever we do.
 _START = {"start", "unstop"}
@@ -116,11 +119,13 @@ def _holds_request(clause: str) -> bool:
     clause = _ADJECTIVE.sub("", clause)
     for run in _KNOWN_RUN.finditer(clause):
         before, after = clause[max(0, run.start() - 6) : run.start()], clause[run.end() : run.end() + 1]
-        # "Opt out of the gift wrap" and "don't text me before nine" are about something narrower.
-        if after == "l" or (after in ("x", "r") and run[0].endswith("k")):
-            continue
         tags = run[0] + (QUESTION if after == QUESTION else "")
-        is_reported = re.search("[rNl]", before) or (before and not re.match("[KSURNIW]", _parts(tags)))
+        if after not in ("", QUESTION) and (next_thought := _NEXT_THOUGHT.search(tags)):
+            tags, after = tags[: next_thought.start()], ""
+        # "Opt out of the gift wrap" and "don't text me before nine" are about something narrower.
+        if after == "l" or (after in ("x", "r") and tags.endswith("k")):
+            continue
+        is_reported = _REPORTS.search(before) or (before and not re.match("[KSURNIW]", _parts(tags)))
         afresh = re.search("[eh].*", tags)
         if (not is_reported and _request(tags)) or (afresh and _request(afresh[0])):
             return True
@@ -150,17 +155,17 @@ def _asks(tags: str) -> bool:
 
 
 def _stops_something(has: set[str]) -> bool:
-    if has & set("OML"):
+    if has & set("OM") or {"R", "L"} <= has:
         return True
-    return bool(has & set("KS")) and ("V" in has or {"D", "Y"} <= has or {"D", "P"} <= has)
+    return bool(has & set("KS")) and ("V" in has or ("D" in has and bool(has & set("YAP"))))
 
 
 def _refuses(tags: str) -> bool:
     """ "Don't text me", "don't send offers" and "I don't want your texts", but not "I don't get your texts"."""
     has = set(tags)
-    if "V" in has or ("W" in has and has & set("OML")):
+    if "V" in has or ("W" in has and has & set("OM")):
         return True
     is_about_sending = "D" in has or {"W", "G"} <= has
     if is_about_sending:
-        return bool(has & set("OM")) or {"Y", "a"} <= has
+        return bool(has & set("OM")) or {"A", "a"} <= has
     return "G" not in has and bool(re.search("Na[fkP]*[OM]", tags))

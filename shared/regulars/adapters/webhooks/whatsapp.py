@@ -44,7 +44,7 @@ def _events(value: Payload) -> Iterator[Event]:
     for status in value["statuses"]:
         yield _status(_envelope(status, "recipient_user_id", "recipient_id", contacts), status)
     for preference in value["user_preferences"]:
-        yield _preference(_envelope(preference, "user_id", "wa_id", contacts), preference)
+        yield from _preference(_envelope(preference, "user_id", "wa_id", contacts), preference)
     for error in value["errors"]:
         yield Event(kind="alert", channel="whatsapp", reason=explained(error["code"].code, WHATSAPP), raw=error.raw)
 
@@ -165,10 +165,14 @@ def _status(event: Event, status: Payload) -> Event:
     )
 
 
-def _preference(event: Event, preference: Payload) -> Event:
+def _preference(event: Event, preference: Payload) -> Iterator[Event]:
     """WhatsApp's own switch for offers. Turning it back on says nothing of an opt-out that was given to us."""
     if preference["category"].text != "marketing_messages":
-        return event.but(kind="dropped", reason="a preference that is not about offers")
-    if preference["value"].text != "stop":
-        return event.but(kind="dropped", reason="resuming offers in WhatsApp lifts no opt-out")
-    return event.but(kind="status", consent="no_marketing")
+        yield event.but(kind="dropped", reason="a preference that is not about offers")
+    elif preference["value"].text != "stop":
+        yield event.but(kind="dropped", reason="resuming offers in WhatsApp lifts no opt-out")
+    else:
+        stop = event.but(kind="status", id="marketing_messages", consent="no_marketing")
+        yield stop
+        if event.phone not in ("", event.address):  # We may know them by their id alone.
+            yield stop.but(phone="")

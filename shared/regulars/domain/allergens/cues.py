@@ -10,7 +10,7 @@ CANNOT_HAVE = re.compile(
     r"|(?:have|has|need|needs|told \w+) to (?:avoid|stay away from|cut out)|must avoid|not allowed|sensitive to"
     r"|react(?:s|ed|ions?)?(?: badly)? to|(?:hives|rash(?:es)?|sick|ill|swells?(?: up)?|closes(?: up)?)"
     r" (?:from|after(?: eating)?|with|when \w+ eats?"
-    r"|if \w+ eats?)|(?:throat|tongue|lips?|face|breathe?|breathing|hospital)(?: \w+){0,3} (?:when|if|whenever) \w+"
+    r"|if \w+ (?:eats?|ha(?:ve|s)))|(?:throat|tongue|lips?|face|breathe?|breathing|hospital)(?: \w+){0,3} (?:when|if|whenever) \w+"
     r" (?:eats?|ha(?:ve|s)|touch(?:es)?))\b"
 )
 _BODY = r"(?:throat|tongue|lips?|face|mouth|eyes|airways?|skin)"
@@ -23,7 +23,8 @@ HARMS = re.compile(
     r"|(?:brings?|brought) (?:me|him|her|my \w+) out in|(?:sets? off|triggers?) (?:my|his|her) (?:asthma|eczema)"
     r"|(?:puts?|sen[dt]s?|land(?:ed|s)?) (?:me|him|her|my \w+) (?:in|into|to) (?:the )?(?:hospital|er|a & e|shock)"
     r"|(?:is|are) (?:deadly|dangerous|lethal|life threatening) (?:for|to) (?:me|him|her|my \w+)"
-    r"|dont agree with|sensitive)\b"
+    r"|i (?:ended up in (?:the )?(?:hospital|er)|(?:broke|came) out in|went into shock|couldnt breathe)"
+    r"|upsets? (?:my|his|her) (?:stomach|tummy)|dont agree with|sensitive)\b"
 )
 LIVES_WITHOUT = re.compile(r"\b(?:im|i am|hes|shes|were|(?:he|she|we|my \w+) (?:is|are|be))(?: \w+ly| on an?)?$")
 DENIED = re.compile(
@@ -65,7 +66,7 @@ HOLDS = re.compile(
 )
 ONLY_ME = re.compile(
     r"\b(?:for myself|(?:treat(?:ing)?|spoil(?:ing)?|buy(?:ing)?|get(?:ting)?) myself|for me (?:only|alone|this time)"
-    r"|(?:just|only|all|its|is|are|be|ones|theyre|thats|(?:^|(?<=,))(?: ?but)?)(?: actually| really)? ?\bfor me"
+    r"|(?:just|only|all|its|is|are|be|ones|theyre|thats|(?:^|(?<=, ))(?:but)?)(?: actually| really)? ?\bfor me"
     r"(?! to (?:give|send|take|bring)| (?:its|it is|the)\b)|for me to (?:eat|have|enjoy)"
     r"|(?:its|ones|theyre|(?:this|that|it|one) is|(?:these|those|they) are)(?: all)? mine"
     r"|(?:eat|eating|have|having|drink|drinking|keep|keeping|use|using|wear) (?:\w+ ){0,3}myself"

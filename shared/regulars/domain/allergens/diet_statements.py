@@ -17,11 +17,11 @@ _VERBS = (
     "am|is|are|be|been|being|was|go|goes|going|gone|went|become|became|turned|keeps?|keeping|kept|eats?|eating"
     "|follows?|following|sticks?|stays?|observes?|isnt|arent|aint"
 )
-_NOT = "not|isnt|arent|aint|dont|no longer|used to|stopped|quit|gave up|given up|never"
+_NOT = "not|isnt|arent|aint|dont|no longer|used to|stopped|quit|gave up|given up|done with|never"
 _HEDGES = r"strict(?:ly)?|fully|full|completely|totally|entirely|always|quite|100|exactly|super|very|that|only|just|yet"
 _ADVERBS = (
     rf"{_HEDGES}|\w+ly|an?|on|to|now|also|both|all|still|have|has|do|does|must|can|who|whos|in law|too|kinda|pretty"
-    r"|much|lifelong|proud|big|new|total|try|trying|\w+ free|DIET|[,&/]|and|or|nor|neither"
+    r"|much|lifelong|proud|big|new|total|try|trying|coeliac|\w+ free|DIET|[,&/]|and|or|nor|neither"
 )
 # The words between a person and their diet: "has recently gone", "am no longer a".
 _BETWEEN = re.compile(rf"(?:{_NOT}|{_VERBS}|{_ADVERBS})")
@@ -48,6 +48,7 @@ _TAKES_AGAIN = re.compile(
 )
 _AGAIN = re.compile(r"(?:again|now|nowadays|these days)\b")
 _SOMETIMES = re.compile(r"(?:on|during|often|much|every|before|after|when|while|today|tonight|this|that|and drive)\b")
+_AFTER_THING = re.compile(r"in|last|years|ages|\d+|\w+ly|whatsoever|altogether|myself|nowadays")
 _ALSO = re.compile(r"^(?:and )?(?:my|our) \w+ (?:too|also|as well)\b|^(?:and )?(?:me|i) too\b")
 
 
@@ -151,8 +152,10 @@ def _read_name(reading: DietReading, clause: Clause, name: Named, lead: str) -> 
 
 def _is_said_of_someone(clause: Clause, who: str, between: str, *, stands_alone: bool) -> bool:
     has_verb = bool(_HAS_VERB.search(between))
-    if not who:  # Some languages leave out "she".
-        return has_verb and not clause.is_question and bool(clause.last_other) and between.startswith(("be", "eat"))
+    if not who:  # People leave out "I'm" in "no longer vegan", and some languages leave out "she".
+        is_over = between.startswith("no longer") or (between == "not" and "anymore" in clause.text)
+        is_theirs = bool(clause.last_other) and has_verb and between.startswith(("be", "eat"))
+        return not clause.is_question and ((is_over and stands_alone) or is_theirs)
     if re.search(r"\bcan (?:\w+ly )?eat$|, (?:is|are|be)\b", between) and clause.is_question:
         return False
     is_contracted = who in _WITH_VERB or (who.endswith("s") and stands_alone and bool(person(who)))
@@ -163,7 +166,8 @@ def _is_said_of_someone(clause: Clause, who: str, between: str, *, stands_alone:
 def _is_about_a_product(clause: Clause, lead: str) -> bool:
     if re.search(r"\b(?:if|whether)\b.* (?:is|are|its|be)\b", lead):
         return not re.search(r"\b(?:any\w*|some\w+|there)\b", lead)
-    return clause.is_question and bool(cues.IS_IT.search(clause.text)) and not cues.WANTS_SOME.search(clause.text)
+    is_it = cues.IS_IT.search(clause.text) or re.search(r"\b(?:its|theyre|thats)$", lead)
+    return clause.is_question and bool(is_it) and not cues.WANTS_SOME.search(clause.text)
 
 
 def _read_own_diet(reading: DietReading, clause: Clause, name: Named, between: str) -> None:
@@ -184,6 +188,10 @@ def _read_own_diet(reading: DietReading, clause: Clause, name: Named, between: s
         reading.ended += _said([name.diet], clause, name.start)
 
 
+def _ends_thing(word: str) -> bool:
+    return word in word_set("stops") or bool(_AFTER_THING.fullmatch(word))
+
+
 def _listed(text: str) -> tuple[list[Diet], str]:
     """The diets that leave out the things listed at the start of a text, and the words after the list."""
     words = text[:_REACH].split()
@@ -195,7 +203,7 @@ def _listed(text: str) -> tuple[list[Diet], str]:
         length = next((n for n in (5, 4, 3, 2, 1) if diets_without(" ".join(words[at : at + n]))), 0)
         following = words[at + max(length, 1) : at + max(length, 1) + 1]
         is_listed_on = bool(following) and is_separator(following[0])
-        if length and (is_listed_on or not following or following[0] in word_set("stops")):
+        if length and (is_listed_on or not following or _ends_thing(following[0])):
             diets += diets_without(" ".join(words[at : at + length]))
         elif not is_listed_on or words[at] in word_set("stops"):
             break
@@ -211,7 +219,7 @@ def _things_taken(clause: Clause, cue: re.Match[str]) -> tuple[list[Diet], str]:
     is_bare = re.match(r"$|[,.;!)]|(?:so|anymore|at all|again|now|and|or smoke|myself|either|though)\b", after)
     if is_bare and re.search(r"drink(?:s|ing)?$", cue[0]):
         return ["no alcohol"], after
-    return _listed(after)
+    return ([], after) if re.match(r"much|many|most|a lot|lots|some", after) else _listed(after)
 
 
 def _read_going_without(reading: DietReading, clause: Clause) -> None:

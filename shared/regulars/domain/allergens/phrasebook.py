@@ -36,9 +36,10 @@ def in_plain_english(sentence: str) -> str:
     Every language has its turn, since people mix them. The likeliest goes first, and English tidies up last.
     """
     said = set(sentence.split())
-    ranked = sorted(languages(), key=lambda code: (-len(said & _signs(code)), code != _PLAIN))
-    for code in [*(code for code in ranked if code != _PLAIN), _PLAIN]:
-        for pattern, plain in _rewrites(code, is_likeliest=code == ranked[0]):
+    scores = {code: len(said & _signs(code)) for code in languages()}
+    best = max(scores.values())
+    for code in sorted(scores, key=lambda code: (code == _PLAIN, -scores[code])):
+        for pattern, plain in _rewrites(code, is_likeliest=scores[_PLAIN] < scores[code] == best):
             sentence, changes = pattern.subn(plain, sentence)
             sentence = " ".join(sentence.split()) if changes else sentence
     return sentence

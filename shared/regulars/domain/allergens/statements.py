@@ -11,6 +11,7 @@ from regulars.domain.allergens.diet_statements import Said, read_diets
 from regulars.domain.allergens.lexicon import mentions
 from regulars.domain.allergens.lists import person, things_after, things_before
 from regulars.domain.allergens.phrasebook import patterns
+from regulars.domain.diets import DIETS
 from regulars.domain.words import fold
 
 _QUOTE_LENGTH = 300
@@ -115,7 +116,7 @@ class _Reading:
 
     def note(self, bans: list[str], clause: Clause, subjects: list[str], *, denied: bool = False) -> None:
         for subject in subjects:
-            for ban in bans:
+            for ban in (ban for ban in bans if ban not in DIETS):
                 statement = Statement(ban, subject, _quote(clause.sentence))
                 (self.denials if denied else self.allergies).setdefault((ban, subject), statement)
 
