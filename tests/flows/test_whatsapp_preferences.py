@@ -58,6 +58,6 @@ def test_an_allergy_in_a_carts_note_is_kept(shop):
     message = {"id": "w1", "from": NUMBER[1:], "type": "order", "order": cart}
 
     shop.post(shop.platforms.inbound.change({"messages": [message]}))
-    shop.wait(60)
+    shop.wait(shop.app.settings.batch_seconds + 1)
 
-    assert "sesame" in str(shop.facts(f"whatsapp:{NUMBER}"))
+    assert "sesame" in str(shop.facts("u1"))
