@@ -32,6 +32,7 @@ def test_only_a_bare_answer_is_read_by_code(text, answer):
         ("确认", "yes", True),
         ("Sim, obrigada", "yes", True),
         ("va bene grazie", "yes", False),
+        ("That's correct", "yes", True),
         ("Great, thanks", "yes", False),
         ("não, obrigado", "no", False),
         ("annulla", "cancel", False),

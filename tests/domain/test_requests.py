@@ -10,6 +10,7 @@ STOPS = [
     *("I no longer wish to be contacted", "pls quit texting me", "leave me alone", "Wrong number, stop texting"),
     *("I don't want these texts stop sending them", "Remove my number from your mailing list", "stop writing to me"),
     *("unsubscribe me from everything", "I want out of these messages", "Bitte nicht mehr schreiben"),
+    *("Stop. Who is this?", "I didn't sign up for this, stop"),
     *("Quiero darme de baja", "BAJA", "Por favor, dejen de enviarme mensajes", "No me escriban más, gracias"),
     *("Arrêtez de m'envoyer des messages", "Je ne veux plus recevoir de SMS", "Désabonnez-moi svp", "ARRET"),
     *("Bitte keine Nachrichten mehr", "Hören Sie auf, mir zu schreiben", "Ich möchte mich abmelden", "Stopp"),

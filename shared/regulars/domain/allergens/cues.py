@@ -10,7 +10,8 @@ CANNOT_HAVE = re.compile(
     r"|(?:have|has|need|needs|told \w+) to (?:avoid|stay away from|cut out)|must avoid|not allowed|sensitive to"
     r"|react(?:s|ed|ions?)?(?: badly)? to|(?:hives|rash(?:es)?|sick|ill|swells?(?: up)?|closes(?: up)?)"
     r" (?:from|after(?: eating)?|with|when \w+ eats?"
-    r"|if \w+ (?:eats?|ha(?:ve|s)))|(?:throat|tongue|lips?|face|breathe?|breathing|hospital)(?: \w+){0,3} (?:when|if|whenever) \w+"
+    r"|if \w+ (?:eats?|ha(?:ve|s)))"
+    r"|(?:throat|tongue|lips?|face|breathe?|breathing|hospital)(?: \w+){0,3} (?:when|if|whenever) \w+"
     r" (?:eats?|ha(?:ve|s)|touch(?:es)?))\b"
 )
 _BODY = r"(?:throat|tongue|lips?|face|mouth|eyes|airways?|skin)"
