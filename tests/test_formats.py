@@ -15,7 +15,8 @@ from regulars.adapters.store.passages import _Block
 from regulars.adapters.store.shop import _Chunk
 from regulars.adapters.store.sign_ins import _Tries
 from regulars.adapters.store.table import Item, Put
-from regulars.agent.state import Proposal, stored
+from regulars.agent.plan import Proposal
+from regulars.agent.state import stored
 from regulars.app import backup
 from regulars.app.dead_letters import list_dead_letters
 from regulars.domain.birthdays import Greeting

@@ -19,6 +19,8 @@ from pydantic import BaseModel, Field
 from benchmarks.performance.script import Line
 from benchmarks.performance.stand import Stand, Turn
 from benchmarks.performance.units import Ledger
+from regulars.agent.actions import open_routes
+from regulars.agent.context import Setup
 from regulars.domain.products import Product
 from regulars.ports import Parcel
 
@@ -85,7 +87,7 @@ class Baseline:
         return model.invoke([SystemMessage(system), *state["messages"]])
 
     def route(self, state: State) -> dict[str, Any]:
-        routes = self._business.open_routes(has_catalog=bool(self._products), has_records=bool(self._business.records))
+        routes = open_routes(Setup(self._business, bool(self._products), bool(self._business.records)))
         listed = "\n".join(f"- {name}: {route.description}" for name, route in routes.items())
         return {"route": self._ask(f"Classify the last message.\n{listed}", state, Route).route}
 

@@ -1,8 +1,8 @@
 """Code says what a product lists, from the catalog. The model never gets to call anything safe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from regulars.agent.state import Plan
+from regulars.agent.plan import Plan
 from regulars.domain.allergens import check, regulated
 from regulars.domain.business import Business
 from regulars.domain.candidates import Exclusion, Safety
@@ -30,8 +30,7 @@ def say_what_they_contain(
     for product in products:
         lines += _allergens_in(product, bans, business) if is_about_allergens else ()
         lines += (_fit(product, diet, business) for diet in diets)
-    unknowns = (business.texts.allergens_unknown, business.texts.ingredients_unknown)
-    if any(business.say(text, name=product.name) in lines for product in products for text in unknowns):
+    if any(_is_unknown(product, bans, diets) for product in products):
         plan = plan.but(lacks_answer=True)
     note = business.allergens.cross_contact_note if is_about_allergens else ""
     return plan.proposing(route="allergens").adding(" ".join([*dict.fromkeys(lines), note]).strip())
@@ -51,16 +50,22 @@ def why_left_out(product: Product, exclusion: Exclusion, safety: Safety, busines
     return business.say(text, name=product.name, allergens=rule)
 
 
-def warnings(products: Sequence[Product], facts: Sequence[Fact], business: Business) -> Iterator[str]:
-    """For each product that someone else close to them may not have."""
-    theirs = [fact for fact in active(facts, *RESTRICTIONS) if fact.subject]
+def warnings_for(product: Product, facts: Sequence[Fact], business: Business) -> tuple[str, ...]:
+    """One for each person close to them who may not have it."""
+    theirs, lines = [fact for fact in active(facts, *RESTRICTIONS) if fact.subject], []
     for who in dict.fromkeys(fact.subject for fact in theirs):
         safety = Safety.of([fact for fact in theirs if fact.subject == who], business.allergens.no_concern)
-        for product in products:
-            if exclusion := safety.why_unsafe(product):
-                yield business.say(
-                    business.texts.take_care, who=who, why=_because(product, exclusion, safety, business)
-                )
+        if exclusion := safety.why_unsafe(product):
+            why = _because(product, exclusion, safety, business)
+            lines.append(business.say(business.texts.take_care, who=who, why=why))
+    return tuple(lines)
+
+
+def _is_unknown(product: Product, bans: Sequence[str], diets: Sequence[Diet]) -> bool:
+    verdicts = {check(product, ban).verdict for ban in bans or ([] if diets else regulated())}
+    is_answered = bool(bans) and not verdicts.isdisjoint(("contains", "may_contain"))
+    has_unknown_diet = any(check_diet(product, diet).verdict == "unknown" for diet in diets)
+    return has_unknown_diet or ("unknown" in verdicts and not is_answered)
 
 
 def _because(product: Product, exclusion: Exclusion, safety: Safety, business: Business) -> str:

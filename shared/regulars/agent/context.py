@@ -1,4 +1,4 @@
-"""What one run of the graph is given."""
+"""What one run of the graph is given. No node changes it; faults are noted in its `outages`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,21 +7,31 @@ from functools import cached_property
 
 from regulars.adapters.store.conversations import Tenure
 from regulars.adapters.store.store import Store
+from regulars.agent.outages import MODEL, Outages
 from regulars.agent.services import Services
-from regulars.domain.business import INSTRUCTIONS, Business, RecordKind, Route
+from regulars.domain.burst import Burst
+from regulars.domain.business import INSTRUCTIONS, Business, RecordKind
 from regulars.domain.catalog import Catalog
 from regulars.domain.conversation import Conversation
-from regulars.domain.errors import Refused, ServiceError, Unavailable, UnusableAnswer
+from regulars.domain.errors import ServiceError
 from regulars.domain.messages import Message
 from regulars.domain.shop import Shop
+from regulars.domain.silence import Silence
 from regulars.domain.usage import Meter
 from regulars.ports import Answer, Prompt
 
-MODEL, USER_API = "model", "user API"
-_LONGEST_BURST = 8000
+
+@dataclass(frozen=True)
+class Setup:
+    """What this customer can use of the business, which decides the actions that are on."""
+
+    business: Business
+    has_catalog: bool
+    has_records: bool
+    has_web_search: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
 class Context:
     services: Services
     tenure: Tenure
@@ -31,20 +41,16 @@ class Context:
     meter: Meter
     thread: str
     reply_id: str
-    messages: list[Message]
-    """The burst to answer. A birthday has none."""
+    received: Burst
+    """As stored. The state's `burst` also says what its attachments show."""
     recent: Sequence[Message]
     waiting: Sequence[Message] = ()
     """Received, but not for this turn. An allergy in them binds it all the same."""
-    silence: str = ""
+    silence: Silence | None = None
     """Why the assistant must not answer. Allergies still register."""
     listens: bool = True
     """Whether the model may read the messages. In a hand-off it does, for an allergy, a diet or an opt-out."""
-    last_try: bool = False
-    """No retry follows, so a passing fault is treated as a lasting one."""
-    down: dict[str, ServiceError] = field(default_factory=dict)
-    """Services that this turn does without."""
-    troubles: list[str] = field(default_factory=list)
+    outages: Outages = field(default_factory=Outages)
 
     @property
     def store(self) -> Store:
@@ -71,39 +77,17 @@ class Context:
     def keeps_instructions(self) -> bool:
         return INSTRUCTIONS in self.business.skills_of(owner=self.is_owner)
 
-    @cached_property
-    def routes(self) -> dict[str, Route]:
-        return self.business.open_routes(has_catalog=self.shop.catalog_size > 0, has_records=bool(self.kinds))
-
     @property
-    def said(self) -> str:
-        """The customer's own words."""
-        return "\n".join(message.text for message in self.messages if message.text)
-
-    @property
-    def burst(self) -> str:
-        """The burst as one numbered message, with what its attachments show."""
-        if len(self.messages) == 1:
-            return self.messages[0].in_full
-        each = _LONGEST_BURST // max(len(self.messages), 1)
-        long = sum(len(message.in_full) for message in self.messages) > _LONGEST_BURST
-        return "\n".join(f"{n}. {m.in_full[:each] if long else m.in_full}" for n, m in enumerate(self.messages, 1))
+    def setup(self) -> Setup:
+        has_web_search = self.business.conversations.web_search and self.services.web_search is not None
+        return Setup(self.business, self.shop.catalog_size > 0, bool(self.kinds), has_web_search)
 
     def ask(self, prompt: Prompt, returns: type[Answer]) -> Answer | None:
         """None when the turn must go on without an answer."""
-        if MODEL in self.down:
+        if MODEL in self.outages.down:
             return None
         try:
             return self.services.model.ask(prompt, returns=returns, meter=self.meter)
         except ServiceError as error:
-            self.do_without(MODEL, error)
+            self.outages.do_without(MODEL, error)
             return None
-
-    def do_without(self, service: str, error: ServiceError) -> None:
-        """Note a fault and go on, unless trying the turn again may well mend it."""
-        if isinstance(error, Unavailable) and not self.last_try:
-            raise error
-        self.troubles.append(str(error))
-        is_about_this_request = isinstance(error, Refused) and error.cause == "request" and service == MODEL
-        if not (isinstance(error, UnusableAnswer) or is_about_this_request):
-            self.down[service] = error

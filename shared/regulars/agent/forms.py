@@ -26,35 +26,18 @@ class Named(BaseModel):
     value: str
 
 
-class RecordRequest(BaseModel):
-    action: Literal["add", "change", "delete", "list", "total", "save", "discard"]
-    kind: str = ""
-    target: str = ""
-    fields: list[Named] = []
-    period: str = ""
-
-
 class Understanding(BaseModel):
+    """What is read from every message. Each action that is on adds fields of its own."""
+
     route: str = ""
     language: str = ""
-    details: list[str] = []
-    wants: str = ""
-    specific: bool = False
-    product: str = ""
-    avoid: list[str] = []
-    for_self: bool = False
-    max_price: str = ""
-    slots: list[Named] = []
-    resend_link: bool = False
-    search: str = ""
     facts: list[NewFact] = []
     forget: list[Forget] = []
     privacy: list[Literal["stop_messages", "delete_data", "send_data"]] = []
     answer: Literal["none", "yes", "no"] = "none"
-    records: list[RecordRequest] = []
 
 
-class Reply(BaseModel):
+class Writing(BaseModel):
     message: str = ""
     unanswered: bool = False
     product_ids: list[str] = []
@@ -70,11 +53,12 @@ class Description(BaseModel):
 
 
 @lru_cache(maxsize=64)
-def part_of(form: type[BaseModel], fields: tuple[str, ...], routes: tuple[str, ...] = ()) -> type[BaseModel]:
-    """The form with only these fields, and with `routes` as the choices for its route."""
-    kept: dict[str, Any] = {
-        name: (field.annotation, field.default) for name, field in form.model_fields.items() if name in fields
-    }
+def form_of(
+    parts: tuple[type[BaseModel], ...], fields: tuple[str, ...], routes: tuple[str, ...] = ()
+) -> type[BaseModel]:
+    """One form with only these fields of the parts, and with `routes` as the choices for its route."""
+    known = {name: field for part in parts for name, field in part.model_fields.items()}
+    kept: dict[str, Any] = {name: (known[name].annotation, known[name].default) for name in fields}
     if routes:
         kept["route"] = (Literal[routes], ...)
-    return create_model(form.__name__, **kept)
+    return create_model(parts[0].__name__, **kept)

@@ -10,27 +10,27 @@ from langgraph.types import Command
 
 from regulars.adapters.store.checkpoints import NEW, Checkpoints
 from regulars.agent.context import Context
-from regulars.agent.nodes.candidates import fetch_candidates
+from regulars.agent.nodes.greet import plan_greeting
 from regulars.agent.nodes.guardrail import guardrail
 from regulars.agent.nodes.load import load_memories, load_user
-from regulars.agent.nodes.look_up import look_up
 from regulars.agent.nodes.media import read_media
 from regulars.agent.nodes.persist import persist_memory
 from regulars.agent.nodes.personalize import personalize
-from regulars.agent.nodes.records import keep_records
+from regulars.agent.nodes.plan import plan_reply
 from regulars.agent.nodes.review import deliver, review
-from regulars.agent.nodes.route import route
 from regulars.agent.nodes.understand import understand
-from regulars.agent.state import Proposal, State, stored
+from regulars.agent.plan import Proposal
+from regulars.agent.state import State, stored
+from regulars.domain.burst import Burst
 from regulars.domain.conversation import Decision
 
 
 def build_graph() -> StateGraph[State, Context]:
     graph = StateGraph(State, context_schema=Context)
-    graph.add_sequence([load_user, load_memories])  # → read_media, or for a birthday → fetch_candidates
-    graph.add_sequence([read_media, understand, persist_memory, route])
-    graph.add_node(keep_records)  # → fetch_candidates or look_up
-    graph.add_sequence([fetch_candidates, look_up, personalize, guardrail])  # → review, or once more → personalize
+    graph.add_sequence([load_user, load_memories])  # → read_media, or for a birthday → plan_greeting
+    # The guardrail goes on to review, or once more to personalize.
+    graph.add_sequence([read_media, understand, persist_memory, plan_reply, personalize, guardrail])
+    graph.add_node(plan_greeting).add_edge("plan_greeting", "personalize")
     graph.add_node(review)  # → deliver, or for a redo → load_user
     graph.add_node(deliver)
     graph.add_edge(START, "load_user")
@@ -42,6 +42,8 @@ class Outcome:
     proposal: Proposal
     is_held: bool
     checkpoint: str
+    burst: Burst
+    """With what its attachments show."""
 
 
 class Agent:
@@ -61,7 +63,8 @@ class Agent:
             checkpoint_id = self._checkpoints.written_by(config["configurable"]["run"])
         is_held = "outcome" not in state
         proposal = Proposal.model_validate(state["proposal"]) if is_held else state["outcome"]
-        return Outcome(proposal, is_held, f"{config['configurable']['thread_id']}:{checkpoint_id}")
+        checkpoint = f"{config['configurable']['thread_id']}:{checkpoint_id}"
+        return Outcome(proposal, is_held, checkpoint, state.get("burst", context.received))
 
     def state_at(self, checkpoint: str) -> dict[str, Any]:
         return dict(self._graph.get_state(self._config(checkpoint)).values)

@@ -2,44 +2,60 @@
 
 import re
 
-from regulars.agent.context import Context
-from regulars.agent.state import Plan, Reading
+from regulars.agent.actions import request_of
+from regulars.agent.plan import Plan
+from regulars.agent.situation import Situation
 from regulars.domain.conversation import Conversation
 from regulars.domain.words import words
 
 _CONSENT_MARKS = ("stop", "start", "no_marketing")
 _SENTENCE = re.compile(r"[^.!?。！？\n]+[?？]?")
-ALREADY_CONFIRMED = "already confirmed"
+_ASK_FOR_NOTHING = ("", "chat", "closing", "memory", "personal", "unrelated")
+"""The routes that a model gives to such a request where it stands alone."""
 
 
-def last_confirmed(conversation: Conversation) -> str:
+def confirm_command(plan: Plan, situation: Situation) -> Plan:
+    """For a message that is only a STOP, a START or the like."""
+    texts, change = situation.business.texts, situation.burst.last.consent
+    if change in ("", _last_confirmed(situation.context.conversation)):
+        return _already_confirmed(plan)
+    text = {"stop": texts.stopped, "start": texts.started, "no_marketing": texts.offers_stopped}[change]
+    return plan.adding(situation.business.say(text)).ending(route="consent", marks=(change,))
+
+
+def confirm_opt_out(plan: Plan, situation: Situation) -> Plan:
+    business = situation.business
+    if not situation.reading.stops_outreach or _last_confirmed(situation.context.conversation) == "no_marketing":
+        return plan
+    plan = plan.opening_with(business.say(business.texts.offers_stopped))
+    return plan.proposing(marks=(*plan.proposal.marks, "no_marketing"))
+
+
+def confirm_requests(plan: Plan, situation: Situation) -> Plan:
+    """The plan is final where the message asks for nothing else."""
+    business, reading = situation.business, situation.reading
+    texts = {"erase": business.texts.erasure_requested, "export": business.texts.export_requested}
+    plan = confirm_opt_out(plan, situation).opening_with(*(business.say(texts[each]) for each in reading.data_requests))
+    if not (reading.stops_outreach or reading.data_requests) or _asks_for_more(plan, situation):
+        return plan
+    if not (plan.before or plan.ask):
+        return _already_confirmed(plan)
+    return plan.ending(route="consent" if reading.stops_outreach else "privacy")
+
+
+def _already_confirmed(plan: Plan) -> Plan:
+    return plan.ending(route="consent", status="ignored", reason="already confirmed")
+
+
+def _last_confirmed(conversation: Conversation) -> str:
     marks = conversation.marks
     return max((mark for mark in marks if mark in _CONSENT_MARKS), key=marks.__getitem__, default="")
 
 
-def with_requests(plan: Plan, reading: Reading, context: Context) -> Plan:
-    texts, say = context.business.texts, context.business.say
-    lines = []
-    if reading.stops_outreach and last_confirmed(context.conversation) != "no_marketing":
-        lines.append(say(texts.offers_stopped))
-        plan = plan.proposing(marks=(*plan.proposal.marks, "no_marketing"))
-    if not context.silence:
-        requested = {"erase": texts.erasure_requested, "export": texts.export_requested}
-        lines += [say(requested[request]) for request in reading.data_requests]
-    return plan.but(before=(*plan.before, *lines))
-
-
-def asks_nothing_else(reading: Reading, context: Context) -> bool:
-    model = reading.model
-    if not (reading.stops_outreach or reading.data_requests) or model.details or model.product or model.records:
-        return False
-    if reading.failed:
-        return _is_one_request(context.said)
-    action = context.business.route(model.route).action
-    return (model.route == "chat" and _is_one_request(context.said)) or action in ("close", "ignore", "memory")
-
-
-def _is_one_request(said: str) -> bool:
+def _asks_for_more(plan: Plan, situation: Situation) -> bool:
     """A second sentence that ends in a question mark wants an answer of its own."""
-    sentences = [sentence for sentence in _SENTENCE.findall(said) if len(words(sentence)) > 2]
-    return len(sentences) < 2 or not any(sentence.endswith(("?", "？")) for sentence in sentences)
+    sentences = [sentence for sentence in _SENTENCE.findall(situation.burst.words) if len(words(sentence)) > 2]
+    if len(sentences) > 1 and any(sentence.endswith(("?", "？")) for sentence in sentences):
+        return True
+    is_routed_on = plan.route not in _ASK_FOR_NOTHING or request_of(plan, situation).wants_more
+    return is_routed_on and not situation.reading.failed

@@ -114,7 +114,7 @@ def reread(shift: Shift, jobs: list[Job]) -> Finish:
             store.passages.reword(shift.key, message.given_id or message.id, message.in_full)
         if message.status == "received":
             told = [fact for fact in known.facts if fact.source == message.id and fact.kind not in RESTRICTIONS]
-            erased = [fact for fact in told if not holds_phrase(message.text, fact.quote)]
+            erased = [fact for fact in told if not holds_phrase(message.words, fact.quote)]
         if message.status == "unsent":
             store.people.drop_events(shift.key, about=message.id)
             facts = (*known.facts, *store.people.retired_facts(shift.key))

@@ -13,13 +13,12 @@ from regulars.app.outbox import notify, publish, queue
 from regulars.app.shift import Finish, Shift
 from regulars.app.takeover import take_over
 from regulars.domain.birthdays import Greeting
-from regulars.domain.consent import STOPPED
 from regulars.domain.conversation import Decision, Held, Job, Need
 from regulars.domain.errors import Refused
-from regulars.domain.leaving import ALL_PAUSED, PAUSED
 from regulars.domain.messages import Message, Turn, TurnStatus, turn_id
+from regulars.domain.silence import Silence
 
-RETURNING = "a returning customer, left to the owner"
+_LEAVE_THEM_WAITING = (Silence.PAUSED, Silence.ALL_PAUSED, Silence.STOPPED)
 _HEADLINES = {
     "hand_off": "needs you",
     "question": "has a question for you",
@@ -46,13 +45,13 @@ class Commit:
         shift, proposal = self.shift, self.outcome.proposal
         reply = self._reply()
         if not self.decision:
-            shift.tally("messages_in", len(self.claimed) if self.context.messages else 0)
+            shift.tally("messages_in", len(self.claimed) if self.outcome.burst else 0)
         shift.tally("guardrail_stops", bool(proposal.receipt.guardrail and shift.meter.calls))
         shift.tally("hand_offs", proposal.status == "handed_off" and not self.outcome.is_held)
         earlier = shift.app.store.people.turn(shift.key, self.answered[-1].id) if self.decision else None
         turn = self._turn(reply, earlier)
         logger.info("Turn", extra={"turn": turn.id, "route": turn.route, "status": turn.status})
-        described = {message.id: message for message in self.context.messages}
+        described = {message.id: message for message in self.outcome.burst}
         index = indexing.with_turn(shift, [described.get(message.id, message) for message in self.context.recent])
         return lambda change: self._apply(change, turn, reply, index)
 
@@ -65,13 +64,13 @@ class Commit:
         if self.decision and conversation.thread_holding(self.decision) is None:
             return
         earlier = conversation.held.get(thread)
-        if earlier and self.claimed[0].alone and self.context.messages[-1].consent != "stop":
+        if earlier and self.claimed[0].alone and self.outcome.burst.last.consent != "stop":
             # Opting out of offers leaves their question standing, so its draft is written again.
             conversation.bring_back(list(earlier.jobs), change.now, version=earlier.version + 1)
         held.drop(app, change, thread, turn.reason if self.decision else "a newer message superseded it")
         conversation.point(thread, self.outcome.checkpoint)
         change.put(change.rows.turn(turn))
-        for message in self.context.messages:
+        for message in self.outcome.burst:
             if message.turn_id != turn.id:
                 change.put(change.rows.message(message.but(turn_id=turn.id)))
         if reply and self.outcome.is_held:
@@ -89,11 +88,11 @@ class Commit:
             )
             change.put(change.rows.greeting(greeting))
         index(change)
-        for message in self.context.messages[-1:]:
+        for message in self.outcome.burst.messages[-1:]:
             plan_nudge(change, message.channel)
 
     def _pass_on_data_requests(self, change: Change, turn: Turn) -> None:
-        conversation, words = change.conversation, self.context.said[:500]
+        conversation, words = change.conversation, self.outcome.burst.words[:500]
         for request in self.outcome.proposal.data_requests:
             if all(need.kind != request for need in conversation.needs):
                 conversation.need(Need(kind=request, id=turn.id, at=change.now, text=words))
@@ -117,7 +116,7 @@ class Commit:
         if not self.decision:  # After a redo, they are looking at it.
             if need := self.outcome.proposal.need:
                 headline = f"{_HEADLINES[need]}, and {headline}"
-            asked = f'"{self.context.burst[:150]}"\n' if self.context.burst else ""
+            asked = f'"{self.outcome.burst.in_full[:150]}"\n' if self.outcome.burst.in_full else ""
             notify(self.shift.app, change, f"held {turn.id} {turn.version}", headline, asked + reply.text)
 
     def _take_effect(self, change: Change, turn: Turn, reply: Message | None) -> None:
@@ -131,13 +130,13 @@ class Commit:
             data = record.model_dump(mode="json", include={"id", "kind", "fields"})
             publish(app, change, "record.saved", f"{record.id} {record.version}", data)
         change.deletes += [change.rows.record(record).key for record in proposal.deleted]
-        need = "hand_off" if context.silence == RETURNING else proposal.need
+        need = "hand_off" if context.silence is Silence.RETURNING else proposal.need
         if need == "hand_off":
             take_over(app, change, context.business, "hand_off", announced_by=context.reply_id)
             publish(app, change, "hand_off", turn.id, {"turn_id": turn.id})
-        is_waiting = context.silence in (PAUSED, ALL_PAUSED, STOPPED) and context.messages[-1].trigger != "consent"
+        is_waiting = context.silence in _LEAVE_THEM_WAITING and context.received.last.trigger != "consent"
         if is_waiting and not any(other.kind in ("hand_off", "unanswered") for other in conversation.needs):
-            conversation.need(Need(kind="unanswered", id=turn.id, at=change.now, text=context.silence))
+            conversation.need(Need(kind="unanswered", id=turn.id, at=change.now, text=str(context.silence)))
         if need:
             # While the model is down, the owner has had one notice of that, and needs none for each customer.
             is_told = need == "unanswered" and any(n.kind == need for n in conversation.needs)
@@ -148,17 +147,19 @@ class Commit:
             )
             conversation.need(Need(kind=need, id=turn.id, at=change.now, text=proposal.question))
             if not is_told:
-                notify(app, change, f"{need} {turn.id}", _HEADLINES[need], proposal.question or context.burst)
+                notify(
+                    app, change, f"{need} {turn.id}", _HEADLINES[need], proposal.question or self.outcome.burst.in_full
+                )
 
     def _is_outage(self) -> bool:
-        faults = self.context.down.values()
+        faults = self.context.outages.down.values()
         return not all(isinstance(fault, Refused) and fault.cause == "customer_cap" for fault in faults)
 
     def _reply(self) -> Message | None:
         context, proposal, decision = self.context, self.outcome.proposal, self.decision
         if not proposal.text:
             return None
-        now, last = self.shift.app.now(), next(reversed(context.messages), None)
+        now, last = self.shift.app.now(), next(reversed(context.received.messages), None)
         reply = Message(
             id=context.reply_id,
             turn_id=turn_id(self.shift.key, self.answered[-1].id),
@@ -182,13 +183,13 @@ class Commit:
     def _turn(self, reply: Message | None, earlier: Turn | None) -> Turn:
         context, proposal = self.context, self.outcome.proposal
         status: TurnStatus = "held" if reply and self.outcome.is_held else proposal.status
-        if context.silence in (PAUSED, RETURNING):
+        if context.silence and context.silence.is_hand_off:
             status = "handed_off"
         reason = proposal.reason
         if proposal.text and not reply:
             status, reason = "ignored", "no consented address is left"
         calls = (*(earlier.receipt.model_calls if earlier else ()), *self.shift.meter.calls)
-        troubles = (*(earlier.receipt.troubles if earlier else ()), *context.troubles)
+        troubles = (*(earlier.receipt.troubles if earlier else ()), *context.outages.faults)
         version = (
             self.decision.version + self.outcome.is_held if self.decision else max(j.version for j in self.claimed)
         )

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from regulars.adapters.business_folder import catalog_file, read_business
+from regulars.adapters.business_folder import catalog_file
 from regulars.adapters.importers import Reading, read_catalog
 from regulars.adapters.toml_files import explain
 from regulars.app.app import App
+from regulars.app.folder import load_business
 from regulars.app.importing import options_for
 from regulars.app.log import logger
 from regulars.domain.business import Business
@@ -40,7 +41,7 @@ class Push:
 
 def plan_push(app: App, folder: Path, *, asked: bool = False, overwrite: bool = False) -> Push:
     """Unless `asked`, it is a local run that follows its folder, and a rollback stands until the folder changes."""
-    shop, wanted = app.store.shop.state(), read_business(folder)
+    shop, wanted = app.store.shop.state(), load_business(folder)
     live = app.store.shop.published(shop.business) if shop.business else None
     if live:
         wanted = _without_erased(wanted, live, shop.erased_wordings)

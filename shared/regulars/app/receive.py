@@ -102,9 +102,9 @@ def add_job(app: App, change: Change, message: Message) -> None:
 
 def _register_consent(app: App, stored: Stored, message: Message, told: consent.Change | None) -> Message:
     """A STOP holds from the moment it arrives, before anything that is queued can leave."""
-    change = told or read_change(message.text, message.channel)
-    is_sms_yes = message.channel == "sms" and message.text.strip().lower() == "yes"
-    stops_outreach = not change and asks_to_stop_outreach(message.text)
+    change = told or read_change(message.words, message.channel)
+    is_sms_yes = message.channel == "sms" and message.words.strip().lower() == "yes"
+    stops_outreach = not change and asks_to_stop_outreach(message.words)
     if not (change or is_sms_yes or stops_outreach) or app.store.people.message(stored.key, message.id):
         return message
     here = consent.contact(message.channel, message.address)

@@ -155,7 +155,7 @@ def _still_true(shift: Shift, message: Message, shop: Shop, business: Business) 
     """Whether each product is still on sale at its price, and allowed by any allergy or diet that has come in since."""
     store, standing = shift.app.store, safety_for(shift.app, shift.tenure.stored, business)
     unread = store.people.messages(shift.key, shift.conversation.unread())
-    said = [read_statements(waiting.text) for waiting in unread.values()]
+    said = [read_statements(waiting.words) for waiting in unread.values()]
     bans = {*standing.bans, *(stated.ban for each in said for stated in each.allergies)} - set(message.avoids)
     diets = {*standing.diets, *(stated.ban for each in said for stated in each.diets)} - set(message.avoids)
     new_diets = tuple(diet for diet in DIETS if diet in diets)

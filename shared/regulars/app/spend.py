@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from regulars.agent.context import MODEL
+from regulars.agent.outages import MODEL
 from regulars.app.outbox import notify_once
 from regulars.app.shift import Shift
 from regulars.domain.errors import Refused

@@ -1,24 +1,27 @@
 """Takes a turn: gathers what the graph is given, runs it, and hands its proposal to the commit."""
 
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 from functools import partial
 
 from regulars.adapters.store.conversations import Change
-from regulars.agent.context import MODEL, USER_API, Context
+from regulars.agent.context import Context
+from regulars.agent.outages import MODEL, USER_API, Outages
 from regulars.app import birthdays, spend, troubles
-from regulars.app.commit import RETURNING, Commit
+from regulars.app.commit import Commit
 from regulars.app.history import keep_history
 from regulars.app.shift import Finish, Shift
 from regulars.domain.base import digest
 from regulars.domain.birthdays import Greeting
-from regulars.domain.business import NOT_IN_TRIAL
-from regulars.domain.consent import STOPPED, Consent, contact
+from regulars.domain.burst import Burst
+from regulars.domain.consent import Consent, contact
 from regulars.domain.conversation import MAX_BURST, Decision, Job
 from regulars.domain.errors import Refused, ServiceError
-from regulars.domain.leaving import ALL_PAUSED, PAUSED
 from regulars.domain.messages import RECENT, Message
-from regulars.domain.shop import Shop
+from regulars.domain.silence import Silence
 
 MOST_ATTEMPTS = 4
 _PATIENT_ATTEMPTS = 2  # After these, a service that is still down is done without.
@@ -61,81 +64,103 @@ def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: 
     app, store = shift.app, shift.app.store
     recent = store.people.latest(shift.key, RECENT)
     ids = [job.id for job in answered if job.kind == "message"]
-    unread = [message_id for message_id in shift.conversation.unread() if message_id not in ids]
-    found = {message.id: message for message in recent}
-    found |= store.people.messages(shift.key, [name for name in (*ids, *unread) if name not in found])
-    messages = sorted((found[i] for i in ids if i in found and found[i].status == "received"), key=lambda m: m.at)
-    if ids and not messages:  # Unsent, or past retention.
+    burst, waiting = _messages(shift, ids, recent)
+    if ids and not burst:  # Unsent, or past retention.
         return lambda change: change.conversation.consume(claimed)
-    shop, consent, spent = store.shop.standing([contact(m.channel, m.address) for m in messages[-1:]], shift.today)
-    business = store.shop.business(shop)
-    if messages and not decision and _meet(shift, messages):
+
+    addresses = [contact(burst.last.channel, burst.last.address)] if burst else []
+    shop, consent, spent = store.shop.standing(addresses, shift.today)
+    is_new_message = bool(burst) and not decision
+    if is_new_message and _meet(shift, burst.messages[0]):
         recent = store.people.latest(shift.key, RECENT)
     context = Context(
         services=app,
         tenure=shift.tenure,
         shop=shop,
-        business=business,
+        business=store.shop.business(shop),
         now=app.now(),
         meter=shift.meter,
         thread=answered[0].thread,
         reply_id=digest("reply", answered[-1].id),
-        messages=messages,
+        received=burst,
         recent=recent,
-        waiting=[found[message_id] for message_id in unread if message_id in found],
-        last_try=claimed[0].attempts > _PATIENT_ATTEMPTS,
+        waiting=waiting,
     )
-    if messages and not decision:
-        context.silence = _silence(shift, context, shop, consent)
-        context.listens = context.silence in ("", PAUSED, RETURNING) and not consent.stopped
-    resting = {name: Refused(name, t.reason) for name in _EFFECTS if (t := shop.resting(name, context.now))}
-    if context.listens and (cap := spend.cap_reached(shift, spent)):
-        resting[MODEL] = cap
-    context.down |= resting
-    context.troubles += map(str, resting.values())
+    if is_new_message and (silence := _silence(context, consent)):
+        context = replace(context, silence=silence, listens=silence.is_hand_off and not consent.stopped)
+    spared = _spared_services(shift, context, spent)
+    is_last_try = claimed[0].attempts > _PATIENT_ATTEMPTS
+    context = replace(context, outages=Outages(is_last_try, dict(spared), list(map(str, spared.values()))))
 
     outcome = app.agent.run(context, decision)
-    for service, effect in _EFFECTS.items():
-        if service in context.down and service not in resting:
-            troubles.report(app, service, context.down[service], effect=effect)
-        elif service not in context.down and (shift.meter.calls if service == MODEL else not context.silence):
-            troubles.clear(app, shop, service)
+    _report_outages(shift, context, spared)
     return Commit(shift, context, outcome, claimed, answered, decision).prepared()
 
 
-def _silence(shift: Shift, context: Context, shop: Shop, consent: Consent) -> str:
-    conversation, business = shift.conversation, context.business
+def _messages(shift: Shift, ids: list[str], recent: list[Message]) -> tuple[Burst, list[Message]]:
+    """Those to answer, and those that wait for another turn."""
+    unread = [message_id for message_id in shift.conversation.unread() if message_id not in ids]
+    found = {message.id: message for message in recent}
+    found |= shift.app.store.people.messages(shift.key, [name for name in (*ids, *unread) if name not in found])
+    standing = [found[name] for name in ids if name in found and found[name].status == "received"]
+    burst = Burst(tuple(sorted(standing, key=lambda message: message.at)))
+    return burst, [found[name] for name in unread if name in found]
+
+
+def _spared_services(shift: Shift, context: Context, spent: Decimal) -> dict[str, ServiceError]:
+    """Those that are not even tried: their circuit is open, or a cap on spend is reached."""
+    spared: dict[str, ServiceError] = {}
+    for service in _EFFECTS:
+        if trouble := context.shop.resting(service, context.now):
+            spared[service] = Refused(service, trouble.reason)
+    if context.listens and (cap := spend.cap_reached(shift, spent)):
+        spared[MODEL] = cap
+    return spared
+
+
+def _report_outages(shift: Shift, context: Context, spared: Collection[str]) -> None:
+    down, was_used = context.outages.down, {MODEL: bool(shift.meter.calls), USER_API: not context.silence}
+    for service, effect in _EFFECTS.items():
+        if service in down and service not in spared:
+            troubles.report(shift.app, service, down[service], effect=effect)
+        elif service not in down and was_used[service]:
+            troubles.clear(shift.app, context.shop, service)
+
+
+def _silence(context: Context, consent: Consent) -> Silence | None:
+    conversation, business = context.conversation, context.business
     if not context.is_owner and not business.serves(conversation.ids):
-        return NOT_IN_TRIAL
-    if shop.paused:
-        return ALL_PAUSED
-    if context.messages[-1].trigger == "consent":
-        return ""
+        return Silence.NOT_IN_TRIAL
+    if context.shop.paused:
+        return Silence.ALL_PAUSED
+    if context.received.last.trigger == "consent":
+        return None
     if conversation.is_paused(context.now):
-        return PAUSED
+        return Silence.PAUSED
     if consent.stopped:
-        return STOPPED
+        return Silence.STOPPED
     is_for_owner = business.conversations.returning == "owner" and not context.is_owner
-    return RETURNING if is_for_owner and _is_returning(context) else ""
+    return Silence.RETURNING if is_for_owner and _is_returning(context) else None
 
 
 def _is_returning(context: Context) -> bool:
     """Someone we have dealt with before, who starts a new conversation."""
-    earlier = [m for m in context.recent if m.at < context.messages[0].at and m.was_said and m.trigger != "birthday"]
+    began = context.received.messages[0].at
+    earlier = [each for each in context.recent if each.at < began and each.was_said and each.trigger != "birthday"]
     gap = timedelta(hours=context.business.conversations.returning_after_hours)
     if not any(message.direction == "out" for message in earlier):
         return False
     return earlier[-1].trigger == "import" or earlier[-1].at + gap < context.now
 
 
-def _meet(shift: Shift, messages: list[Message]) -> bool:
+def _meet(shift: Shift, first: Message) -> bool:
     """On first contact, ask the platform for their name and earlier messages. True if there were any."""
-    app, (channel, address) = shift.app, (messages[0].channel, messages[0].address)
+    app, channel, address = shift.app, first.channel, first.address
     if channel not in ("messenger", "instagram") or channel in shift.conversation.met:
         return False
     name, past = app.meta.name_of(channel, address), []
     with suppress(ServiceError):  # It never stops a reply.
-        past = [m for m in app.meta.history(channel, address) if m.at < messages[0].at - timedelta(seconds=1)]
+        past = [m for m in app.meta.history(channel, address) if m.at < first.at - timedelta(seconds=1)]
     kept = keep_history(app, shift.key, past, channel=channel, meter=shift.meter) if past else 0
     shift.tenure.write(partial(_met, channel, name, bool(kept)))
     return bool(kept)

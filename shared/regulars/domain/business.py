@@ -15,7 +15,6 @@ from regulars.domain.translations import LANGUAGES, translated
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Link = Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$")]
 ReviewMode = Literal["off", "countdown", "approve"]
-Action = Literal["recommend", "answer", "orders", "book", "records", "memory", "close", "call", "hand_off", "ignore"]
 NOT_IN_TRIAL = "not among the senders of the trial"
 INSTRUCTIONS = "instructions"  # The one skill that is not a kind of record.
 _TITLED_BY_CUSTOMER = re.compile(r"asked_[0-9a-f]{8}")  # Ends as the id of the turn that asked does.
@@ -27,8 +26,8 @@ class Section(Value):
 
 class Route(Section):
     description: str = ""
-    action: Action | None = None
-    """Unless given, a built-in route keeps its own, and a new one answers."""
+    action: Name | None = None
+    """The name of one of the agent's actions. Unless given, a built-in route keeps its own, and a new one answers."""
     rules: str = ""
     """Prose rules, which a third model call checks."""
     note: str = ""
@@ -238,13 +237,19 @@ class Business(Section):
         speaking._language = language if language in LANGUAGES else ""
         return speaking
 
+    @property
+    def language(self) -> str:
+        """The one that code's own lines are in."""
+        own = self.locale.partition("_")[0]
+        return self._language or (own if own in LANGUAGES else "en")
+
     def listing(self, things: Iterable[str], joint: Literal["and", "or"] = "and") -> str:
         """Allergens, as a sentence names them."""
         *rest, last = [self._translated(thing) for thing in dict.fromkeys(things)] or [""]
         return f"{', '.join(rest)} {self._translated(joint)} {last}" if rest else last
 
     def _translated(self, english: str) -> str:
-        return translated(english, self._language or self.locale.partition("_")[0])
+        return translated(english, self.language)
 
     @property
     def apology(self) -> str:
@@ -264,12 +269,6 @@ class Business(Section):
         route = ROUTES.get(name, Route()).but(**changes)
         return route.but(action=route.action or "answer")
 
-    def open_routes(self, *, has_catalog: bool, has_records: bool) -> dict[str, Route]:
-        """The routes that a message can take, leaving out those with nothing behind them."""
-        possible: dict[str | None, bool] = {
-            "recommend": has_catalog,
-            "records": has_records,
-            "book": bool(self.booking.link),
-        }
-        routes = {name: self.route(name) for name in {**ROUTES, **self.routes}}
-        return {name: route for name, route in routes.items() if not route.off and possible.get(route.action, True)}
+    @property
+    def all_routes(self) -> dict[str, Route]:
+        return {name: self.route(name) for name in {**ROUTES, **self.routes}}

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from regulars.domain.allergens import diet_named, familiar_things, is_regulated, read_statements
-from regulars.domain.answers import has_doubt
+from regulars.domain.answers import confirms, has_doubt, read_answer
 from regulars.domain.doubts import is_in_doubt
 from regulars.domain.facts import MAX_VALUE, ONE_AT_A_TIME, RESTRICTIONS, UNNAMED, Fact, Kind, active
 from regulars.domain.messages import Message
 from regulars.domain.on_file import restrictions_in
+from regulars.domain.short_term import Question
 from regulars.domain.words import holds_phrase, terms, words
 
 MAX_FACTS = 200
@@ -35,6 +36,13 @@ _DENIAL = re.compile(
 )
 _IS_NEGATIVE = re.compile(rf"(?:{_NOT}|\b(?:no|cannot|avoids?)) ", re.IGNORECASE)
 _SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
+
+
+def lifts_allergy(question: Question, said: str) -> bool:
+    """Only code's own reading of a plain answer lifts one: never the model's."""
+    if question.kind == "lift":
+        return confirms(said)
+    return question.kind == "is_allergy" and read_answer(said) == "no"
 
 
 def is_supported(value: str, text: str, *, wholly: bool = False) -> bool:
@@ -72,9 +80,14 @@ class Learning:
     def facts(self) -> list[Fact]:
         return list({fact.id: fact for fact in (*self.known, *self.added, *self.retired)}.values())
 
+    @property
+    def stated(self) -> list[Fact]:
+        """What these messages say, whether or not it was known."""
+        return [*self.added, *self.repeated]
+
     def read_restrictions(self, message: Message) -> None:
         """Code's own reading of allergies and diets, which holds whatever becomes of the model's."""
-        statements = read_statements(message.text)
+        statements = read_statements(message.words)
         for stated in statements.allergies:
             self._add("allergy", stated.ban, stated.subject, stated.quote, message)
         for stated in statements.diets:
@@ -85,36 +98,36 @@ class Learning:
 
     def end_diets(self, message: Message) -> None:
         """A diet is lifted by saying so. One that these same messages also state stays."""
-        ended = {(stated.ban, stated.subject) for stated in read_statements(message.text).diets_ended}
+        ended = {(stated.ban, stated.subject) for stated in read_statements(message.words).diets_ended}
         for fact in active(self.facts, "diet"):
             if (fact.value, fact.subject) in ended:
                 self._drop(fact, message)
 
     def take_as_allergy(self, message: Message) -> None:
         """The answer to "what is the allergy to?". A thing that code does not know is left to the model."""
-        if has_doubt(message.text) or words(message.text) in (["nothing"], ["none"]):
+        if has_doubt(message.words) or words(message.words) in (["nothing"], ["none"]):
             self.to_lift += [fact for fact in active(self.known, "allergy") if fact.value == UNNAMED]
-        elif "?" not in message.text:
-            for ban in familiar_things(re.sub(r"(?i)^\W*(it['’]?s|it is)\b", "", message.text)):
-                self._add("allergy", ban, "", message.text, message)
+        elif "?" not in message.words:
+            for ban in familiar_things(re.sub(r"(?i)^\W*(it['’]?s|it is)\b", "", message.words)):
+                self._add("allergy", ban, "", message.words, message)
 
     def close_allergies(self, messages: Sequence[Message]) -> None:
         """Once code and model have both read them: an allergy that is still unnamed blocks food until it is named."""
-        stated = [fact for fact in (*self.added, *self.repeated) if fact.kind == "allergy"]
+        stated = [fact for fact in self.stated if fact.kind == "allergy"]
         if named := [fact for fact in stated if fact.value != UNNAMED]:
             unnamed = [fact for fact in active(self.known, "allergy") if fact.value == UNNAMED]
             self.retired += [fact.retired(named[0].source, self.now) for fact in unnamed]
             return
         for message in messages:
-            is_unnamed = _OWN_ALLERGY.search(message.text) and read_statements(message.text).unclear
+            is_unnamed = _OWN_ALLERGY.search(message.words) and read_statements(message.words).unclear
             if is_unnamed and not active(self.facts, "allergy"):
-                self._add("allergy", UNNAMED, "", message.text, message)
+                self._add("allergy", UNNAMED, "", message.words, message)
 
     def bind(self, kind: Kind, entry: str, *, subject: str, quote: str, among: Sequence[Message]) -> bool:
         """An allergy or diet that the model read. No check discards it. False if it names neither."""
         quoted, subject = _quoted(quote, among), _whose(subject)
         message = quoted or among[-1]
-        quote = quote if quoted else message.text
+        quote = quote if quoted else message.words
         diet = diet_named(entry) if kind == "diet" else None
         read: list[tuple[Kind, str]] = [("diet", diet)] if diet else restrictions_in(entry[:MAX_VALUE])
         if kind == "diet":  # "Keto" is no ban on that word.
@@ -133,9 +146,9 @@ class Learning:
         value, subject, message = " ".join(value.split()), _whose(subject), _quoted(quote, among)
         if message is None or len(value) > MAX_VALUE:
             self.refused.append(f"{kind}: the quote is not in their message")
-        elif not is_supported(f"{subject} {value}", message.text, wholly=kind in ("name", "location")):
+        elif not is_supported(f"{subject} {value}", message.words, wholly=kind in ("name", "location")):
             self.refused.append(f"{kind}: their words do not support it")
-        elif kind not in ("dislike", "instruction") and _is_denied(value, message.text):
+        elif kind not in ("dislike", "instruction") and _is_denied(value, message.words):
             self.refused.append(f"{kind}: their words deny it")
         elif earlier := [fact for fact in self.known if _same_remark(fact, kind, quote, message)]:
             self.repeated += active(earlier)  # An earlier try at this very message has saved it in other words.
@@ -149,12 +162,16 @@ class Learning:
         message = _quoted(quote, among)
         if message is None:
             self.refused.append("forget: the quote is not in their message")
-        elif not (_FORGET.search(message.text) or has_doubt(message.text) or _gist(fact) & set(terms(message.text))):
+        elif not (_FORGET.search(message.words) or has_doubt(message.words) or _gist(fact) & set(terms(message.words))):
             self.refused.append("forget: their words do not ask for it")
         elif fact.kind == "allergy":
             self.to_lift.append(fact)
         else:
             self._drop(fact, message)
+
+    def lift(self, ids: Sequence[str], message: Message) -> None:
+        """Allergies whose end the customer has confirmed."""
+        self.retired += [fact.retired(message.id, self.now) for fact in active(self.known, "allergy") if fact.id in ids]
 
     def replace_diet(self, old: Fact, *, quote: str, among: Sequence[Message]) -> None:
         """As in "I'm vegetarian these days", said by a vegan."""
@@ -165,14 +182,14 @@ class Learning:
     def _drop(self, fact: Fact, message: Message) -> None:
         """With any twin of it, since the same diet may be on file and in their own words."""
         twins = [old for old in active(self.facts, fact.kind) if (old.value, old.subject) == (fact.value, fact.subject)]
-        is_stated_now = fact.kind == "diet" and any(twin in (*self.added, *self.repeated) for twin in twins)
+        is_stated_now = fact.kind == "diet" and any(twin in self.stated for twin in twins)
         if twins and not is_stated_now:
             self.retired += [twin.retired(message.id, self.now) for twin in twins]
             self.forgotten.append(fact)
 
     def _bind_allergy(self, ban: str, subject: str, quote: str, message: Message, *, is_quoted: bool) -> None:
         subject = self._known_subject("allergy", ban, subject)
-        has_doubts = not is_quoted or is_in_doubt(ban, subject, quote, message.text)
+        has_doubts = not is_quoted or is_in_doubt(ban, subject, quote, message.words)
         is_bound = any((fact.value, fact.subject) == (ban, subject) for fact in active(self.facts, "allergy"))
         if has_doubts and is_bound:  # It binds already, and they may be taking it back.
             earlier_try = [fact for fact in active(self.known, "allergy") if fact.source == message.id]
@@ -185,7 +202,7 @@ class Learning:
 
     def _known_subject(self, kind: Kind, value: str, subject: str) -> str:
         """Code's "son" and the model's "Leo", read from the same messages, are one person."""
-        just_read = (fact for fact in (*self.added, *self.repeated) if (fact.kind, fact.value) == (kind, value))
+        just_read = (fact for fact in self.stated if (fact.kind, fact.value) == (kind, value))
         return next((fact.subject for fact in just_read if fact.subject), subject) if subject else ""
 
     def _add(self, kind: Kind, value: str, subject: str, quote: str, message: Message) -> Fact | None:
@@ -215,7 +232,7 @@ def _whose(subject: str) -> str:
 
 def _repeats_its_end(diet: str, entry: str, message: Message) -> bool:
     """Whether the model gave "no longer vegan" as the diet."""
-    return has_doubt(entry) and any(ended.ban == diet for ended in read_statements(message.text).diets_ended)
+    return has_doubt(entry) and any(ended.ban == diet for ended in read_statements(message.words).diets_ended)
 
 
 def _gist(fact: Fact) -> frozenset[str]:
@@ -231,7 +248,7 @@ def _contradicts(new: Fact, old: Fact) -> bool:
 
 
 def _quoted(quote: str, among: Sequence[Message]) -> Message | None:
-    return next((message for message in among if holds_phrase(message.text, quote)), None)
+    return next((message for message in among if holds_phrase(message.words, quote)), None)
 
 
 def _same_remark(fact: Fact, kind: Kind, quote: str, message: Message) -> bool:

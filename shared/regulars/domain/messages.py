@@ -92,6 +92,11 @@ class Message(Value):
         return self.status in ("received", "sent", "unknown")
 
     @property
+    def words(self) -> str:
+        """The sender's own words, typed or in a cart's note. Allergies and opt-outs are read from these alone."""
+        return self.text
+
+    @property
     def in_full(self) -> str:
         return " ".join([self.text, *(f"[{note}]" for note in (*self.notes, *self.seen))]).strip()
 

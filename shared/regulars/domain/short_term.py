@@ -14,7 +14,8 @@ WINDOW = 8
 class Question(Value):
     """Something that code asked, so that the next message is read as its answer."""
 
-    kind: Literal["allergy", "is_allergy", "lift", "for_whom", "ask_owner", "which", "delete"]
+    kind: str
+    """One of the `questions` of the action that asked."""
     ids: tuple[str, ...] = ()
     """Of the facts, products, records or messages that it is about."""
     then: Literal["change", "delete"] = "change"

@@ -58,7 +58,8 @@ def _find(pattern: str, text: str) -> re.Match[str] | None:
 def _understand(given: Inputs) -> dict[str, Any]:
     text, business = given["message"].replace("’", "'"), given["business"]
     said = set(terms(text))
-    details = [code for code, detail in business.details.items() if said & set(terms(f"{detail.title} {detail.about}"))]
+    topics = {code: f"{business.public_title(code)} {detail.about}" for code, detail in business.details.items()}
+    details = [code for code, topic in topics.items() if said & set(terms(topic))]
     facts = [
         {"kind": kind, "value": found[1], "quote": found[0]}
         for kind, pattern in _FACTS.items()
@@ -148,7 +149,7 @@ def _fields(text: str, kind: RecordKind, *, is_new: bool) -> dict[str, str]:
 def _write(given: Inputs) -> dict[str, Any]:
     """It says what code would say, so a demo shows no words that a rule did not put there."""
     message = given["plain"] or ("Got it." if given["saved"] else "Sure.")
-    if given["task"] == "birthday":
+    if not given["count"]:  # A greeting answers no message.
         name = next((part[6:] for part in given["about"] if part.startswith("Name: ")), "")
         likes = next((part.split(" ", 1)[1] for part in given["about"] if part.startswith(("Prefers: ", "Likes "))), "")
         treat = f" Since you like {likes}, we thought of you:" if likes else " We picked something out for you:"

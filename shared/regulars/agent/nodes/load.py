@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from regulars.agent.context import USER_API, Context
+from regulars.agent.context import Context
+from regulars.agent.outages import USER_API
 from regulars.agent.shared_addresses import housemates_bans
-from regulars.agent.state import Memories, Person, Plan, Proposal, State
+from regulars.agent.situation import Memories, Person
+from regulars.agent.state import State
 from regulars.domain.customers import Customer
 from regulars.domain.errors import ServiceError
 from regulars.domain.facts import IN_EVERY_PROMPT, ONE_AT_A_TIME, Fact, active
@@ -28,11 +30,11 @@ def load_user(state: State, runtime: Runtime[Context]) -> State:
     context = runtime.context
     known, conversation = context.store.people.known(context.tenure.key), context.conversation
     fetched, api = known.fetched, context.services.user_api
-    if api and not context.silence and USER_API not in context.down:
+    if api and not context.silence and USER_API not in context.outages.down:
         try:
             fetched = api.find(fetched.id if fetched else conversation.id)
         except ServiceError as error:
-            context.do_without(USER_API, error)
+            context.outages.do_without(USER_API, error)
     if fetched and fetched.but(orders=()) != known.fetched:  # Opt-outs and the console need their addresses.
         latest = fetched
         context.tenure.write(lambda change: change.put(change.rows.fetched(latest)))
@@ -43,7 +45,7 @@ def load_user(state: State, runtime: Runtime[Context]) -> State:
     return {"person": Person(customer, zone, with_profile(known.facts, profiles), shared)}
 
 
-def load_memories(state: State, runtime: Runtime[Context]) -> Command[Literal["read_media", "fetch_candidates"]]:
+def load_memories(state: State, runtime: Runtime[Context]) -> Command[Literal["read_media", "plan_greeting"]]:
     context = runtime.context
     short_term = ShortTerm.model_validate(state.get("short_term", {}))
     history = _history(context, short_term)
@@ -61,12 +63,9 @@ def load_memories(state: State, runtime: Runtime[Context]) -> Command[Literal["r
         avoid=short_term.avoid if is_fresh else (),
         wants_booking=short_term.wants_booking and is_fresh,
     )
-    facts = _relevant(state["person"].facts, context.said)
+    facts = _relevant(state["person"].facts, context.received.words)
     memories = Memories(short_term, history, facts, was_heard=is_last, draft_expired=expired)
-    if context.messages:
-        return Command(goto="read_media", update=State(memories=memories))
-    plan = Plan(proposal=Proposal(route="birthday", short_term=short_term), task="birthday")
-    return Command(goto="fetch_candidates", update=State(memories=memories, plan=plan))
+    return Command(goto="read_media" if context.received else "plan_greeting", update=State(memories=memories))
 
 
 def _history(context: Context, short_term: ShortTerm) -> list[Message]:
@@ -74,7 +73,7 @@ def _history(context: Context, short_term: ShortTerm) -> list[Message]:
     found = {message.id: message for message in context.recent}
     if older := [message_id for message_id in short_term.window if message_id not in found]:
         found |= context.store.people.messages(context.tenure.key, older)
-    unanswered = {message.id for message in (*context.messages, *context.waiting)}
+    unanswered = {message.id for message in (*context.received, *context.waiting)}
     history = [
         message
         for message in found.values()

@@ -1,22 +1,22 @@
 """Saves what the message tells us before any reply is written, so an allergy binds the turn that states it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
 from langgraph.runtime import Runtime
 
 from regulars.adapters.store.conversations import Change
 from regulars.agent.context import Context
-from regulars.agent.forms import NewFact
-from regulars.agent.nodes.understand import numbered
+from regulars.agent.forms import Forget, NewFact
 from regulars.agent.state import State
+from regulars.agent.stored_words import adds_claims
 from regulars.domain.allergens import diet_named, is_familiar
-from regulars.domain.answers import confirms, read_answer
-from regulars.domain.catalog import Catalog
+from regulars.domain.burst import Burst
 from regulars.domain.consent import contact
-from regulars.domain.facts import RESTRICTIONS, Fact, active
-from regulars.domain.guardrail import Evidence, Source, breaches
-from regulars.domain.learning import Learning
+from regulars.domain.facts import RESTRICTIONS, Fact
+from regulars.domain.learning import Learning, lifts_allergy
 from regulars.domain.on_file import restrictions_in
-from regulars.domain.short_term import Question
-from regulars.domain.words import holds_phrase
 
 _MOST_PROPOSED = 12
 _TO_SOMETHING = "allergy"  # An entry that does not say to what.
@@ -24,78 +24,86 @@ _PER_WRITE = 40  # A transaction takes 100 actions, and retiring a fact is two.
 
 
 def persist_memory(state: State, runtime: Runtime[Context]) -> State:
-    context, reading, memories = runtime.context, state["reading"], state["memories"]
-    learning, shown = Learning(state["person"].facts, context.now), numbered(memories)
-    for message in context.messages:
-        learning.read_restrictions(message)
-    question = memories.short_term.question
-    if question and question.kind == "allergy" and not learning.added:
-        learning.take_as_allergy(context.messages[0])
-    others = [fact for fact in reading.model.facts if not _binds(fact, learning, shown, context)]
-    for fact in others[:_MOST_PROPOSED]:
-        _propose(fact, learning, shown, context)
-    for message in context.messages:
-        learning.end_diets(message)
-    if "erase" not in reading.data_requests:  # That is the owner's to do, all at once.
-        for forget in reading.model.forget[:_MOST_PROPOSED]:
-            if forget.id in shown:
-                learning.forget(shown[forget.id], quote=forget.quote, among=context.messages)
-    learning.close_allergies(context.messages)
-    if question and lifts_allergy(question, context.said) and not context.silence:
-        lifted = [fact for fact in active(learning.known, "allergy") if fact.id in question.ids]
-        learning.retired += [fact.retired(context.messages[-1].id, context.now) for fact in lifted]
-    if reading.stops_outreach:
-        addresses = {contact(message.channel, message.address) for message in context.messages}
-        context.store.consents.record(addresses, "no_marketing", context.now)
-
+    context, burst = runtime.context, state["burst"]
+    learning = _learn(state, context)
     changed = list({fact.id: fact for fact in (*learning.added, *learning.retired)}.values())
     for start in range(0, len(changed), _PER_WRITE):
-
-        def save(change: Change, start: int = start) -> None:
-            for fact in changed[start : start + _PER_WRITE]:
-                change.put_fact(fact, is_new=fact.active)
-
-        context.tenure.write(save)
+        context.tenure.write(partial(_save, changed[start : start + _PER_WRITE]))
+    if state["reading"].stops_outreach:
+        addresses = {contact(message.channel, message.address) for message in burst}
+        context.store.consents.record(addresses, "no_marketing", context.now)
     return {"learning": learning}
 
 
-def lifts_allergy(question: Question, said: str) -> bool:
-    """Only code's own reading of a plain answer lifts one: never the model's."""
-    return confirms(said) if question.kind == "lift" else question.kind == "is_allergy" and read_answer(said) == "no"
+def _learn(state: State, context: Context) -> Learning:
+    burst, reading, question = state["burst"], state["reading"], state["memories"].short_term.question
+    learning = Learning(state["person"].facts, context.now)
+    proposals = _Proposals(learning, burst, state["memories"].numbered, context)
+    for message in burst:
+        learning.read_restrictions(message)
+    if question and question.kind == "allergy" and not learning.added:
+        learning.take_as_allergy(burst.messages[0])
+    proposals.take_facts(reading.model.facts)
+    for message in burst:
+        learning.end_diets(message)
+    if "erase" not in reading.data_requests:  # That is the owner's to do, all at once.
+        proposals.take_back(reading.model.forget)
+    learning.close_allergies(burst.messages)
+    if question and lifts_allergy(question, burst.words) and not context.silence:
+        learning.lift(question.ids, burst.last)
+    return learning
 
 
-def _binds(fact: NewFact, learning: Learning, shown: dict[str, Fact], context: Context) -> bool:
-    """Takes an allergy or a diet, and says whether it was one. Words that may not be printed back are left out."""
-    if fact.kind not in RESTRICTIONS:
-        return False
-    entry = fact.value.strip() or _TO_SOMETHING
-    if adds_claims(entry, context) and not (fact.kind == "diet" and diet_named(entry)):
+def _save(facts: Sequence[Fact], change: Change) -> None:
+    for fact in facts:
+        change.put_fact(fact, is_new=fact.active)
+
+
+@dataclass(frozen=True)
+class _Proposals:
+    """Hands what the model proposes to the learning, without any words that may not be printed back."""
+
+    learning: Learning
+    burst: Burst
+    shown: dict[str, Fact]
+    context: Context
+
+    def take_facts(self, facts: Sequence[NewFact]) -> None:
+        others = [fact for fact in facts if not (fact.kind in RESTRICTIONS and self._bind(fact))]
+        for fact in others[:_MOST_PROPOSED]:
+            self._propose(fact)
+
+    def take_back(self, forgets: Sequence[Forget]) -> None:
+        for forget in forgets[:_MOST_PROPOSED]:
+            if forget.id in self.shown:
+                self.learning.forget(self.shown[forget.id], quote=forget.quote, among=self.burst.messages)
+
+    def _bind(self, fact: NewFact) -> bool:
+        """False for a diet that code cannot enforce."""
+        who = "someone else" if fact.who.strip() and self._adds_claims(fact.who) else fact.who
+        among = self.burst.messages
+        is_bound = self.learning.bind(fact.kind, self._entry(fact), subject=who, quote=fact.quote, among=among)
+        if (outdated := self.shown.get(fact.replaces)) and outdated.kind == fact.kind == "diet":
+            self.learning.replace_diet(outdated, quote=fact.quote, among=among)
+        return is_bound or fact.kind == "allergy"
+
+    def _entry(self, fact: NewFact) -> str:
+        entry = fact.value.strip() or _TO_SOMETHING
+        if not self._adds_claims(entry) or (fact.kind == "diet" and diet_named(entry)):
+            return entry
         familiar = [value for kind, value in restrictions_in(entry) if kind == "diet" or is_familiar(value)]
-        entry = ", ".join(familiar) or (_TO_SOMETHING if fact.kind == "allergy" else "")
-    who = "someone else" if fact.who.strip() and adds_claims(fact.who, context) else fact.who
-    is_bound = learning.bind(fact.kind, entry, subject=who, quote=fact.quote, among=context.messages)
-    if (outdated := shown.get(fact.replaces)) and outdated.kind == fact.kind == "diet":
-        learning.replace_diet(outdated, quote=fact.quote, among=context.messages)
-    return is_bound or fact.kind == "allergy"
+        return ", ".join(familiar) or (_TO_SOMETHING if fact.kind == "allergy" else "")
 
+    def _propose(self, fact: NewFact) -> None:
+        learning = self.learning
+        if fact.kind == "instruction" and not self.context.keeps_instructions:
+            learning.refused.append("instruction: this business does not keep them")
+        elif self._adds_claims(f"{fact.value} {fact.who}"):
+            learning.refused.append(f"{fact.kind}: it claims more than they said")
+        else:
+            kind = "other" if fact.kind == "diet" else fact.kind
+            old, among = self.shown.get(fact.replaces), self.burst.messages
+            learning.propose(kind, fact.value, subject=fact.who, quote=fact.quote, replaces=old, among=among)
 
-def _propose(fact: NewFact, learning: Learning, shown: dict[str, Fact], context: Context) -> None:
-    if fact.kind == "instruction" and not context.keeps_instructions:
-        learning.refused.append("instruction: this business does not keep them")
-    elif adds_claims(f"{fact.value} {fact.who}", context):
-        learning.refused.append(f"{fact.kind}: it claims more than they said")
-    else:
-        kind = "other" if fact.kind == "diet" else fact.kind  # One that code cannot enforce is only remembered.
-        replaces = shown.get(fact.replaces)
-        learning.propose(
-            kind, fact.value, subject=fact.who, quote=fact.quote, replaces=replaces, among=context.messages
-        )
-
-
-def adds_claims(value: str, context: Context) -> bool:
-    """Code prints stored values back, so what the model puts in one must pass the guardrail, unless they said it."""
-    if holds_phrase(context.said, value):
-        return False
-    theirs = Source(subject="", text=context.said)
-    evidence = Evidence(catalog=Catalog(()), currency=context.business.currency, sources=[theirs], saved=True)
-    return bool(breaches(value, evidence))
+    def _adds_claims(self, value: str) -> bool:
+        return adds_claims(value, self.burst, self.context.business)

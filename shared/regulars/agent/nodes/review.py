@@ -6,7 +6,8 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, interrupt
 
 from regulars.agent.context import Context
-from regulars.agent.state import Proposal, State, stored
+from regulars.agent.plan import Proposal
+from regulars.agent.state import Redo, State, stored
 from regulars.domain.conversation import Decision
 from regulars.domain.marks import marks_in
 from regulars.domain.short_term import ShortTerm
@@ -22,12 +23,12 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
     dropped = Proposal(route=proposal.route, short_term=unchanged, receipt=proposal.receipt)
     if decision.action == "redo" or (decision.action in ("send", "edit") and _records_moved(proposal, context)):
         feedback = decision.text if decision.action == "redo" else ""
-        return Command(goto="load_user", update=State(redo=(proposal.text, feedback)))
+        return Command(goto="load_user", update=State(redo=Redo(proposal.text, feedback)))
     if decision.action == "edit":
         proposal = _edited(proposal, decision.text, context)
     elif decision.action == "hand_off":
         business = context.business.in_language(proposal.short_term.language)
-        text = business.say(business.texts.handed_off) if context.messages else ""
+        text = business.say(business.texts.handed_off) if context.received else ""
         proposal = dropped.but(status="handed_off", need="hand_off", text=text, reason="the owner took over")
     elif decision.action == "cancel":
         proposal = dropped.but(status="ignored", reason="the owner cancelled it")

@@ -1,146 +1,114 @@
-"""The first model call: route, details, slots, record requests and changes of memory, all at once."""
+"""The first model call: the route, each action's fields and changes of memory, all at once."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from babel import Locale
 from langgraph.runtime import Runtime
 
 from regulars.agent import prompts
+from regulars.agent.actions import ACTIONS, actions_on, open_routes
+from regulars.agent.actions.base import Action
 from regulars.agent.context import Context
-from regulars.agent.forms import Understanding, part_of
-from regulars.agent.state import Memories, Reading, State
-from regulars.domain.allergens import Statements, read_statements
-from regulars.domain.answers import Answer, asks_for_human, read_answer
-from regulars.domain.candidates import Budget, read_budget
+from regulars.agent.forms import Understanding, form_of
+from regulars.agent.situation import Reading
+from regulars.agent.state import State
+from regulars.agent.transcript import today, transcript
+from regulars.domain.allergens import read_statements
+from regulars.domain.answers import asks_for_human, read_answer
+from regulars.domain.burst import Burst
 from regulars.domain.data_requests import DataRequest, data_requests
-from regulars.domain.facts import RESTRICTIONS, Fact
-from regulars.domain.messages import Message
-from regulars.domain.recall import rank
+from regulars.domain.facts import RESTRICTIONS
+from regulars.domain.short_term import ShortTerm
 
-HISTORY_CHARACTERS = 800
-_WANTS_IDEAS = re.compile(r"\b(suggest|recommend|gift|present|idea)", re.IGNORECASE)
-_OVERHEARD = ("route", "language", "facts", "privacy", "answer")
 _DATA_REQUESTS: dict[str, DataRequest] = {"delete_data": "erase", "send_data": "export"}
-_QUESTIONS = {
-    "allergy": "what is the allergy to?",
-    "is_allergy": "is that an allergy?",
-    "for_whom": "is it just for you?",
-    "lift": "should we remove that allergy?",
-    "ask_owner": "should we ask the owner?",
-    "delete": "should we delete that record?",
-    "which": "which record is meant? Give its number as the target.",
-}
+_FOR_A_HUMAN = "hand_off"  # A route.
 
 
 def understand(state: State, runtime: Runtime[Context]) -> State:
-    context, memories = runtime.context, state["memories"]
-    short_term, said = memories.short_term, context.said
-    statements = read_statements(said)
-    awaits_yes_or_no = short_term.question.kind != "allergy" if short_term.question else short_term.draft
-    bare = read_answer(said) if awaits_yes_or_no else None
-    picks_one = short_term.question and short_term.question.kind == "which" and said.strip(" .").isdecimal()
-    has_nothing = not said and not any(message.attachments for message in context.messages)
-    if bare or picks_one or has_nothing or not context.listens or context.messages[0].trigger == "consent":
-        return {"reading": _reading(Understanding(), statements, state, context, bare=bare)}
+    context, burst = runtime.context, state["burst"]
+    reading = _by_code(burst, state["memories"].short_term)
+    if not context.listens or _code_reads_it_all(reading, burst, state["memories"].short_term):
+        return {"reading": reading}
+    answer = _ask_model(state, context)
+    fields = dict(_guess(context, reading, burst) if answer is None else answer)
+    if any(asks_for_human(message.words) for message in burst) and _FOR_A_HUMAN in open_routes(context.setup):
+        fields["route"] = _FOR_A_HUMAN
+    if context.silence:
+        fields["facts"] = [fact for fact in fields.get("facts", ()) if fact.kind in RESTRICTIONS]
+    return {"reading": _with_requests(replace(reading, fields=fields, failed=answer is None))}
 
-    fields = _OVERHEARD if context.silence else _fields(context)
+
+def _by_code(burst: Burst, short_term: ShortTerm) -> Reading:
+    awaits_yes_or_no = short_term.question.kind != "allergy" if short_term.question else short_term.draft
+    return Reading(
+        statements=read_statements(burst.words),
+        bare=read_answer(burst.words) if awaits_yes_or_no else None,
+        stops_outreach=any(message.consent == "no_marketing" and message.trigger != "consent" for message in burst),
+        data_requests=tuple(dict.fromkeys(request for message in burst for request in data_requests(message.words))),
+    )
+
+
+def _code_reads_it_all(reading: Reading, burst: Burst, short_term: ShortTerm) -> bool:
+    picks_one = short_term.question and short_term.question.kind == "which" and burst.words.strip(" .").isdecimal()
+    has_nothing = not burst.words and not any(message.attachments for message in burst)
+    return bool(reading.bare or picks_one or has_nothing or burst.last.trigger == "consent")
+
+
+def _with_requests(reading: Reading) -> Reading:
+    """What either code or the model has read counts."""
+    asked = reading.model.privacy
+    by_model = [_DATA_REQUESTS[request] for request in asked if request in _DATA_REQUESTS]
+    return replace(
+        reading,
+        stops_outreach=reading.stops_outreach or "stop_messages" in asked,
+        data_requests=tuple(dict.fromkeys((*reading.data_requests, *by_model))),
+    )
+
+
+def _ask_model(state: State, context: Context) -> Mapping[str, Any] | None:
+    memories, routes, question = state["memories"], open_routes(context.setup), state["memories"].short_term.question
+    # In a hand-off the model only listens.
+    asked = {} if context.silence else _fields_by_action(context)
+    core = [name for name in Understanding.model_fields if not (context.silence and name == "forget")]
+    fields = (*core, *(name for names in asked.values() for name in names))
+    wordings = {kind: wording for action in ACTIONS for kind, wording in action.questions.items()}
+    shared: dict[str, Any] = {
+        "business": context.business,
+        "kinds": context.kinds,
+        "fields": fields,
+        "language": Locale.parse(context.business.locale).get_language_name("en"),
+    }
     prompt = prompts.render(
         "understand",
-        business=context.business,
-        routes=context.routes,
-        kinds=context.kinds,
-        fields=fields,
-        language=Locale.parse(context.business.locale).get_language_name("en"),
+        **shared,
+        routes=routes,
+        parts=[prompts.render_part(action.prompt, **shared) for action in asked],
         keeps_instructions=context.keeps_instructions,
-        today=today(state, context),
-        facts=numbered(memories),
+        today=today(context.now, state["person"].zone),
+        facts=memories.numbered,
         history=transcript(memories.history),
-        draft=short_term.draft,
-        question=short_term.question and _QUESTIONS[short_term.question.kind],
-        message=context.burst,
-        count=len(context.messages),
+        draft=memories.short_term.draft,
+        question=question and wordings.get(question.kind),
+        message=state["burst"].in_full,
+        count=len(state["burst"]),
     )
-    answer = context.ask(prompt, part_of(Understanding, fields, tuple(context.routes)))
-    model = Understanding(**dict(answer)) if answer else _guess(context, statements)
-    if any(asks_for_human(message.text) for message in context.messages) and "hand_off" in context.routes:
-        model.route = "hand_off"
-    if context.silence:
-        model.facts = [fact for fact in model.facts if fact.kind in RESTRICTIONS]
-    return {"reading": replace(_reading(model, statements, state, context), failed=answer is None)}
+    answer = context.ask(prompt, form_of((Understanding, *(action.form for action in asked)), fields, tuple(routes)))
+    return None if answer is None else dict(answer)
 
 
-def _reading(
-    model: Understanding, statements: Statements, state: State, context: Context, *, bare: Answer | None = None
-) -> Reading:
-    """What either code or the model has read counts."""
-    question = state["memories"].short_term.question
-    says_it_is_theirs = question is not None and question.kind == "for_whom" and "yes" in (bare, model.answer)
-    by_model = [_DATA_REQUESTS[request] for request in model.privacy if request in _DATA_REQUESTS]
-    by_code = [request for message in context.messages for request in data_requests(message.text)]
-    has_opted_out = any(m.consent == "no_marketing" and m.trigger != "consent" for m in context.messages)
-    return Reading(
-        model,
-        statements,
-        bare,
-        for_self=statements.for_self or model.for_self or says_it_is_theirs,
-        stops_outreach=has_opted_out or "stop_messages" in model.privacy,
-        data_requests=tuple(dict.fromkeys((*by_code, *by_model))),
-    )
+def _fields_by_action(context: Context) -> dict[Action, list[str]]:
+    setup, asked = context.setup, {}
+    for action in actions_on(setup):
+        unused = action.unused_fields(setup)
+        if names := [name for name in action.form.model_fields if name not in unused]:
+            asked[action] = names
+    return asked
 
 
-def numbered(memories: Memories) -> dict[str, Fact]:
-    """The facts that the model is shown, under the short ids by which it may name them."""
-    return {f"f{number}": fact for number, fact in enumerate(memories.facts, 1)}
-
-
-def today(state: State, context: Context) -> str:
-    return f"{context.now.astimezone(state['person'].zone):%A %Y-%m-%d %H:%M}"
-
-
-def transcript(history: Sequence[Message]) -> list[tuple[str, str]]:
-    """The latest messages that fit the budget, oldest first."""
-    lines: list[tuple[str, str]] = []
-    room = HISTORY_CHARACTERS
-    for message in reversed(history):
-        text = re.sub(r"\s*https?://\S+", " (link)" if "link" in message.marks else "", message.in_full)
-        text = text if len(text) <= 400 else f"{text[:200]} … {text[-200:]}"
-        if (room := room - len(text) - 10) < 0:
-            break
-        lines.append(("Customer" if message.direction == "in" else "Us", text))
-    return lines[::-1]
-
-
-def _fields(context: Context) -> tuple[str, ...]:
-    business, actions = context.business, {route.action for route in context.routes.values()}
-    optional = {
-        ("details",): bool(business.details),
-        ("wants", "specific", "product", "avoid", "for_self", "max_price"): "recommend" in actions,
-        ("slots",): "book" in actions and bool(business.booking.slots),
-        ("resend_link",): "book" in actions,
-        ("search",): business.conversations.web_search and context.services.web_search is not None,
-        ("records",): bool(context.kinds),
-    }
-    return (
-        "route",
-        "language",
-        "facts",
-        "forget",
-        "privacy",
-        "answer",
-        *(name for names, used in optional.items() if used for name in names),
-    )
-
-
-def _guess(context: Context, statements: Statements) -> Understanding:
-    """Without the model, code still sees a plain request for ideas, or a topic named by its title."""
-    said, details = context.said, context.business.details
-    is_shopping = (
-        _WANTS_IDEAS.search(said) or statements.avoid or statements.diet_wishes or read_budget(said) != Budget()
-    )
-    if is_shopping and "recommend" in context.routes:
-        return Understanding(route="recommend")
-    codes, topics = list(details), [f"{context.business.public_title(code)} {details[code].about}" for code in details]
-    named = [codes[index] for index in rank(said, topics)[:2]]
-    return Understanding(route="operations" if named else "", details=named)
+def _guess(context: Context, reading: Reading, burst: Burst) -> Mapping[str, Any]:
+    """Without the model, the guess whose route the business lists first."""
+    guesses = [action.guess(context, burst.words, reading.statements) for action in actions_on(context.setup)]
+    by_route = {guess["route"]: guess for guess in guesses if guess}
+    return next((by_route[route] for route in open_routes(context.setup) if route in by_route), {})

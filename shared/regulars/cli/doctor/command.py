@@ -8,7 +8,8 @@ from pathlib import Path
 import typer
 from rich.text import Text
 
-from regulars.adapters.business_folder import find_folder, read_business
+from regulars.adapters.business_folder import find_folder
+from regulars.app.folder import load_business
 from regulars.cli.doctor.business import business_checks
 from regulars.cli.doctor.findings import Check, Finding
 from regulars.cli.doctor.kept_answers import kept_answer_checks
@@ -46,7 +47,7 @@ def _examine() -> Iterator[tuple[str, Finding]]:
     else:
         try:
             found = find_folder(where.regulars_business)
-            folder, business = found, read_business(found)
+            folder, business = found, load_business(found)
             yield "Folder", Finding("ok", f"{business.name}, in {where.regulars_business}.")
         except (RegularsError, OSError) as error:
             yield "Folder", Finding("FAIL", str(error), "Every key is explained in docs/business.md.")

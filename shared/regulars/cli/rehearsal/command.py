@@ -10,6 +10,8 @@ import typer
 from rich.progress import Progress
 
 from regulars.adapters.business_folder import find_folder, read_business
+from regulars.agent.actions import open_routes
+from regulars.agent.context import Setup
 from regulars.app.app import App
 from regulars.app.publishing import plan_push
 from regulars.cli.local.runtime import Local
@@ -58,7 +60,7 @@ def rehearse(
         cast = _cast(folder, http)
         if is_labelled:
             business = cast.business
-            routes = business.open_routes(has_catalog=bool(cast.products), has_records=_has_records(cast))
+            routes = open_routes(Setup(business, has_catalog=bool(cast.products), has_records=_has_records(cast)))
             lines = labelled.read_labelled(files[0], routes, label or (), sample)
             # Only the route counts, so the model is not paid to word a reply.
             rehearsal = Rehearsal(replace(cast, business=business.but(wording="strict")), prompts=prompts)

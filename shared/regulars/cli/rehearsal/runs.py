@@ -13,7 +13,7 @@ import boto3
 from regulars.adapters.models import hosted_model
 from regulars.adapters.models.hosted import HostedModel
 from regulars.adapters.models.stand_in import StandIn
-from regulars.agent.context import MODEL
+from regulars.agent.outages import MODEL
 from regulars.cli.local.session import sealed_session
 from regulars.cli.rehearsal.judge import Seen, faults
 from regulars.cli.rehearsal.scenarios import Scenario, Step

@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, NaiveDatetime, StringConstraints, ValidationError, model_validator
 
 from regulars.adapters.toml_files import explain, files_in, read_toml, suggest
+from regulars.agent.actions import open_routes
+from regulars.agent.context import Setup
 from regulars.domain.business import Business, Section
 from regulars.domain.conversation import MAX_BURST
 from regulars.domain.errors import BadInput
@@ -122,7 +124,7 @@ def is_named(name: str, product_id: str, product_name: str) -> bool:
 
 def _strays(step: Step, business: Business, products: Sequence[Product]) -> Iterator[str]:
     """A misspelt name would make a check that always fails or, worse, one that always passes."""
-    routes = [*business.open_routes(has_catalog=True, has_records=True), *CODE_ROUTES]
+    routes = [*open_routes(Setup(business, has_catalog=True, has_records=True)), *CODE_ROUTES]
     yield from (f'route: there is no "{name}". {suggest(name, routes)}' for name in step.route if name not in routes)
     for key in ("recommends", "never_recommends"):
         for name in getattr(step, key):

@@ -10,7 +10,7 @@ from regulars.app import keeping
 from regulars.app.askers import Asker
 from regulars.app.catalog import change_product
 from regulars.app.details import change_business, keep_detail, remove_detail
-from regulars.domain.business import ROUTES, Business, ReviewMode
+from regulars.domain.business import Business, ReviewMode
 from regulars.domain.errors import BadInput
 from regulars.domain.money import plain
 from regulars.domain.words import fold
@@ -95,7 +95,7 @@ def change_review(visit: Visit) -> Response:
 
 
 def _routes(business: Business) -> dict[str, str]:
-    routes = {name: business.route(name) for name in {**ROUTES, **business.routes}}
+    routes = business.all_routes
     replying = {name for name, each in routes.items() if not each.off and each.action != "ignore"}
     shown = {name: each.description for name, each in routes.items() if name in (*replying, *business.review.routes)}
     return shown | _OWN_ROUTES

@@ -1,0 +1,85 @@
+"""Code says what was stored, since only code knows, and asks what it must about an allergy."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from regulars.agent.plan import Plan
+from regulars.agent.situation import Situation
+from regulars.domain.business import Business
+from regulars.domain.facts import RESTRICTIONS, UNNAMED, Fact, active
+from regulars.domain.learning import MAX_FACTS
+from regulars.domain.short_term import Question
+
+_THE_ALLERGY = re.compile(r"\b(my|his|her|their|the) allerg", re.IGNORECASE)
+
+
+def acknowledge(plan: Plan, situation: Situation) -> Plan:
+    return _ask_about_allergy(plan.opening_with(*_lines(situation)), situation)
+
+
+def remembered(situation: Situation) -> list[str]:
+    """What code says of other new facts, when the model's words are not there to say it."""
+    business, facts = situation.business, [fact for fact in situation.learning.stated if fact.kind not in RESTRICTIONS]
+    return [business.say(business.texts.remembered, things=_summary(facts))] if facts else []
+
+
+def code_has_a_say(plan: Plan, situation: Situation) -> bool:
+    """Whether there is something to tell or ask about an allergy or the like, whatever the route."""
+    return bool(plan.before or plan.ask or plan.by_code or situation.reading.statements.asks_allergens)
+
+
+def allergies_named(facts: Iterable[Fact], business: Business) -> str:
+    return business.listing(f"{fact.value} ({fact.subject})" if fact.subject else fact.value for fact in facts)
+
+
+def _lines(situation: Situation) -> Iterator[str]:
+    business, learning = situation.business, situation.learning
+    texts, say = business.texts, business.say
+    if situation.memories.draft_expired:
+        yield say(texts.draft_expired)
+    for who, allergens in _by_person(_named_allergies(situation), business):
+        yield say(texts.their_allergy_saved if who else texts.allergy_saved, allergens=allergens, who=who)
+    if lifted := [fact.value for fact in learning.forgotten if fact.kind == "diet"]:
+        yield say(texts.diet_lifted, diets=business.listing(lifted))
+    for who, diets in _by_person(active(learning.stated, "diet"), business):
+        yield say(texts.their_diet_saved if who else texts.diet_saved, diets=diets, who=who)
+    if forgotten := [fact for fact in learning.forgotten if fact.kind != "diet"]:
+        yield say(texts.forgotten, things=_summary(forgotten))
+    if learning.full:
+        yield say(texts.not_remembered, why=f"I can keep {MAX_FACTS} things, so ask me to forget some first")
+
+
+def _ask_about_allergy(plan: Plan, situation: Situation) -> Plan:
+    business, learning, stated = situation.business, situation.learning, _named_allergies(situation)
+    texts, say = business.texts, business.say
+    if taken_back := [fact for fact in learning.to_lift if fact not in stated]:
+        # The same allergy may be on file twice: from the profile, and from their own words.
+        same = {(fact.value, fact.subject) for fact in taken_back}
+        ids = tuple(fact.id for fact in active(learning.facts, "allergy") if (fact.value, fact.subject) in same)
+        text = say(texts.confirm_lift, allergens=allergies_named(taken_back, business))
+        return plan.asking(text, Question(kind="lift", ids=ids))
+    if learning.in_doubt:
+        ids = tuple(fact.id for fact in learning.in_doubt)
+        return plan.asking(say(texts.confirm_allergy), Question(kind="is_allergy", ids=ids))
+    is_unnamed = situation.reading.statements.unclear or any(fact.value == UNNAMED for fact in learning.added)
+    if is_unnamed and not stated and not _is_known_allergy(situation):
+        return plan.asking(say(texts.allergy_unclear), Question(kind="allergy"))
+    return plan
+
+
+def _named_allergies(situation: Situation) -> list[Fact]:
+    return [fact for fact in active(situation.learning.stated, "allergy") if fact.value != UNNAMED]
+
+
+def _is_known_allergy(situation: Situation) -> bool:
+    """Whether they speak of one on file, as in "with my allergy in mind", and not of another."""
+    return bool(_THE_ALLERGY.search(situation.burst.words) and active(situation.facts, "allergy"))
+
+
+def _by_person(facts: list[Fact], business: Business) -> Iterator[tuple[str, str]]:
+    for who in dict.fromkeys(fact.subject for fact in facts):
+        yield who, business.listing(fact.value for fact in facts if fact.subject == who)
+
+
+def _summary(facts: Iterable[Fact]) -> str:
+    return "; ".join(dict.fromkeys(fact.text.rstrip(".") for fact in facts))

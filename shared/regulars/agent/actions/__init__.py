@@ -1,0 +1,56 @@
+"""The table of actions. The graph knows this table, and no action's name."""
+
+from regulars.agent.actions import answer, book, call, close, hand_off, ignore, memory, orders, recommend, records
+from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.context import Setup
+from regulars.agent.plan import Plan
+from regulars.agent.situation import Situation
+from regulars.domain.business import Business, Route
+from regulars.domain.errors import BadInput
+
+ACTIONS: list[Action] = [
+    answer.ACTION,
+    recommend.ACTION,
+    book.ACTION,
+    orders.ACTION,
+    records.ACTION,
+    memory.ACTION,
+    close.ACTION,
+    call.ACTION,
+    hand_off.ACTION,
+    ignore.ACTION,
+]
+
+
+def actions_on(setup: Setup) -> list[Action]:
+    return [action for action in ACTIONS if action.is_on(setup)]
+
+
+def open_routes(setup: Setup) -> dict[str, Route]:
+    """The routes that a message can take, leaving out those with nothing behind them."""
+    names = {action.name for action in actions_on(setup)}
+    return {name: route for name, route in setup.business.all_routes.items() if not route.off and route.action in names}
+
+
+def check_actions(business: Business) -> None:
+    names = sorted(action.name for action in ACTIONS)
+    for name, route in business.all_routes.items():
+        if route.action not in names:
+            raise BadInput(f'routes.{name}.action: there is no "{route.action}"; choose from {", ".join(names)}')
+
+
+def request_of(plan: Plan, situation: Situation) -> Request:
+    name = situation.business.route(plan.route).action
+    action = next((action for action in ACTIONS if action.name == name), answer.ACTION)
+    return Request(action, wants_more=action.needs_data or bool(situation.reading.form(answer.Form).details))
+
+
+def run_stages(plan: Plan, situation: Situation) -> Plan:
+    actions = actions_on(situation.context.setup)
+    for stage in Stage:
+        request = request_of(plan, situation)
+        for step in [action.steps[stage] for action in actions if stage in action.steps]:
+            plan = step(plan, situation, request)
+        if plan.is_final:
+            break
+    return plan

@@ -1,0 +1,100 @@
+"""Leads to the booking link. It goes out once the price has been sent and every slot is known; then only on request."""
+
+from datetime import timedelta
+
+from pydantic import BaseModel
+
+from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.context import Setup
+from regulars.agent.forms import Named
+from regulars.agent.plan import Plan
+from regulars.agent.situation import Situation
+from regulars.domain.business import Business
+from regulars.domain.guardrail import states_price
+from regulars.domain.learning import is_supported
+from regulars.domain.messages import Mark
+
+_BOOKING_LASTS = timedelta(days=30)  # After this, a customer who books again hears the price again.
+_MOST_SERVICES = 12
+
+
+class Form(BaseModel):
+    slots: list[Named] = []
+    resend_link: bool = False
+
+
+PROMPT = """
+{% if "slots" in fields %}
+slots: only what is new or changed, as they state it or a photo shows it:
+{% for name, slot in business.booking.slots.items() %}
+- {{ name }}: {{ slot.description }}
+{% endfor %}
+{% endif %}
+resend_link: true if they ask for the booking link again.
+"""
+_LINK_SENT = "reply. For booking, point to the link sent earlier, without repeating it."
+_PRICE_FIRST = "they want to book. Give the price first, and write no URL."
+_WITH_LINK = "they want to book. In one line, name what for, without saying that it is booked."
+
+
+def lead_to_booking(plan: Plan, situation: Situation, request: Request) -> Plan:
+    short_term, told = plan.proposal.short_term, _slots_told(situation)
+    plan = plan.remembering(slots=short_term.slots | told)
+    is_routed, goes_on = request.action is ACTION, short_term.wants_booking and told
+    if plan.ask or not (is_routed or goes_on or situation.reading.form(Form).resend_link):
+        return plan
+    plan = plan.proposing(route=plan.route if is_routed else "booking")
+    if not _was_sent("link", situation):
+        return _next_step(plan.remembering(wants_booking=True), situation)
+    if situation.reading.form(Form).resend_link:
+        return _with_link(plan, situation.business)
+    return plan.writing(_LINK_SENT, or_else="link_sent_before").remembering(wants_booking=False)
+
+
+def _next_step(plan: Plan, situation: Situation) -> Plan:
+    business, known = situation.business, plan.proposal.short_term.slots
+    ask = next((slot.ask for name, slot in business.booking.slots.items() if name not in known), "")
+    if business.booking.needs_pricing and not _was_sent("pricing", situation):
+        if any(states_price(source.text) for source in plan.sources):
+            return plan.writing(_PRICE_FIRST).but(ask=ask or business.say(business.texts.offer_booking))
+        return plan.writing(_which_service(business)).but(ask=business.say(business.texts.ask_service))
+    return plan.writing().but(ask=ask) if ask else _with_link(plan, business)
+
+
+def _with_link(plan: Plan, business: Business) -> Plan:
+    plan = plan.writing(_WITH_LINK).adding(business.say(business.texts.booking_link, link=business.booking.link))
+    return plan.proposing(marks=(*plan.proposal.marks, "link")).remembering(wants_booking=False)
+
+
+def _which_service(business: Business) -> str:
+    priced = [business.public_title(code) for code, detail in business.details.items() if states_price(detail.text)]
+    listed = f" ({', '.join(priced[:_MOST_SERVICES])})" if priced else ""
+    return f"they want to book. Ask which service{listed}, and write no URL."
+
+
+def _slots_told(situation: Situation) -> dict[str, str]:
+    """Those that the model read, and that their words or photos support."""
+    earlier = [message.in_full for message in situation.memories.history if message.direction == "in"]
+    seen, wanted = "\n".join([*earlier, situation.burst.in_full]), situation.business.booking.slots
+    read = situation.reading.form(Form).slots
+    return {slot.name: slot.value[:100] for slot in read if slot.name in wanted and is_supported(slot.value, seen)}
+
+
+def _was_sent(mark: Mark, situation: Situation) -> bool:
+    at = situation.context.conversation.marks.get(mark)
+    return at is not None and situation.context.now < at + _BOOKING_LASTS
+
+
+def _unused_fields(setup: Setup) -> list[str]:
+    return [] if setup.business.booking.slots else ["slots"]
+
+
+ACTION = Action(
+    "book",
+    {Stage.FOLLOW_UP: lead_to_booking},
+    is_on=lambda setup: bool(setup.business.booking.link),
+    form=Form,
+    unused_fields=_unused_fields,
+    prompt=PROMPT,
+    needs_data=True,
+)

@@ -1,0 +1,224 @@
+"""Offers real products that are safe for the customer, and says what a product holds or why it is left out."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from regulars.agent import product_requests
+from regulars.agent.actions import answer
+from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.allergen_answers import say_what_they_contain, warnings_for, why_left_out
+from regulars.agent.context import Context, Setup
+from regulars.agent.outages import USER_API
+from regulars.agent.plan import Plan
+from regulars.agent.shortlist import shortlist, with_candidates
+from regulars.agent.situation import Situation
+from regulars.domain.allergens import Statements, is_regulated, read_statements
+from regulars.domain.candidates import Budget, Choice, Exclusion, Safety, Wish, read_budget
+from regulars.domain.diets import DIETS
+from regulars.domain.facts import UNNAMED, bans
+from regulars.domain.products import Product
+from regulars.domain.short_term import Question
+
+_WANTS_IDEAS = re.compile(r"\b(suggest|recommend|gift|present|idea)", re.IGNORECASE)
+_MOST_NAMED = 3
+LeftOut = list[tuple[Product, Exclusion]]
+
+
+class Form(BaseModel):
+    wants: str = ""
+    specific: bool = False
+    product: str = ""
+    avoid: list[str] = []
+    for_self: bool = False
+    max_price: str = ""
+
+
+PROMPT = """
+wants: a few {{ language }} search words for the products wanted, typos mended. specific: true if only that sort of \
+thing will do, false for open requests such as gift ideas.
+product: the one product they ask about, if any. avoid: ingredients to leave out, or a diet to fit, in English, beyond \
+known facts. for_self: plainly for them alone. max_price: their budget, digits only.
+"""
+
+
+def take_answer(plan: Plan, situation: Situation, request: Request) -> Plan:
+    """Their answer to "is it just for you?"."""
+    if not situation.open_question("for_whom"):
+        return plan
+    if _is_for_self(situation) and not request.action.needs_data:
+        return plan.proposing(route="recommend")
+    if situation.reading.bare:
+        return plan.adding(situation.business.say(situation.business.texts.not_asking)).ending(route="chat")
+    return plan
+
+
+def look_up_products(plan: Plan, situation: Situation, request: Request) -> Plan:
+    business = situation.business
+    if not _is_about_products(plan, situation, request):
+        return plan
+    if request.action is ACTION and UNNAMED in bans(situation.facts) and not plan.ask:
+        plan = plan.asking(business.say(business.texts.allergy_unclear), Question(kind="allergy"))
+    if USER_API in situation.context.outages.down:  # Their allergies may be in it, so nothing is offered.
+        return plan.apologising(business)
+    if plan.proposal.short_term.question == Question(kind="allergy"):
+        return plan
+    named = _asked_about(situation)
+    if named and (plan.by_code or situation.reading.statements.asks_allergens):
+        return _answer_about(plan, situation, named[:_MOST_NAMED])
+    return _recommend(plan if request.action is ACTION else plan.proposing(route="recommend"), situation, named)
+
+
+def _is_about_products(plan: Plan, situation: Situation, request: Request) -> bool:
+    """ "How much is the wool throw?" needs the catalog, whichever route the model gave it."""
+    if request.action is ACTION:
+        return True
+    reading, named = situation.reading, situation.context.catalog.named_in(situation.burst.words)
+    form = reading.form(Form)
+    asks_a_price = plan.route == "pricing" and not reading.form(answer.Form).details and (named or form.wants)
+    if request.action.takes_product_questions and (form.product or asks_a_price):
+        return True
+    needs_care = plan.by_code or reading.statements.asks_allergens or (named and situation.has_restrictions)
+    return bool(needs_care) and not request.action.is_about_purchases
+
+
+def _is_for_self(situation: Situation) -> bool:
+    """Someone else's allergy or diet then only earns a warning."""
+    reading = situation.reading
+    says_so_when_asked = situation.open_question("for_whom") is not None and reading.says_yes
+    return reading.statements.for_self or reading.form(Form).for_self or says_so_when_asked
+
+
+def _asked_about(situation: Situation) -> list[Product]:
+    catalog, question = situation.context.catalog, situation.open_question("for_whom")
+    if question and _is_for_self(situation) and not catalog.named_in(situation.burst.words):
+        return [product for product in map(catalog.get, question.ids) if product and product.listed]
+    return product_requests.products_meant(situation, situation.reading.form(Form).product)
+
+
+def _answer_about(plan: Plan, situation: Situation, products: Sequence[Product]) -> Plan:
+    """What they ask about; where they only ask "can I have it?", every allergy and diet that we know of."""
+    statements = situation.reading.statements
+    asked, diets = statements.asked, tuple(diet for diet in DIETS if diet in statements.diets_asked)
+    if not (asked or diets or statements.asks_allergens):
+        everyone = situation.safety()
+        asked, diets = everyone.all_bans, everyone.diets
+    return say_what_they_contain(plan, products, asked, diets, situation.business)
+
+
+def _recommend(plan: Plan, situation: Situation, named: Sequence[Product]) -> Plan:
+    business, form = situation.business, situation.reading.form(Form)
+    wishes = product_requests.wishes_of(situation, form.avoid)
+    safety = situation.safety(wishes, own_only=_is_for_self(situation))
+    choice = shortlist(_wish(situation, named), safety, situation)
+    plan = with_candidates(plan.remembering(avoid=wishes), choice, safety, situation)
+    plan = plan.but(is_specific=form.specific or bool(form.product))
+
+    left_out = _named_and_left_out(named, safety) if named else _meant_and_left_out(choice, safety, situation)
+    if left_out:
+        plan = _say_why(plan, situation, left_out)
+    if plan.candidates:
+        plan = _offer(plan, situation, named)
+    elif not plan.says_why_not:
+        plan = plan.adding(business.say(business.texts.nothing_fits))
+    return _mention_unknowns(plan, situation, choice, left_out)
+
+
+def _wish(situation: Situation, named: Sequence[Product]) -> Wish:
+    form, said = situation.reading.form(Form), situation.burst.words
+    wants_others = not form.wants or product_requests.wants_others(said)
+    offered = {item.id for message in situation.memories.history for item in message.recommendations if wants_others}
+    names = [product.name for product in named[:_MOST_NAMED]]
+    return Wish(
+        request=" ".join([*names, form.wants or product_requests.without_dislikes(situation)]),
+        budget=product_requests.budget_of(said, form.max_price),
+        already_offered=tuple(sorted(offered - {product.id for product in named})),
+        must_match=form.specific and bool(form.wants),
+    )
+
+
+def _offer(plan: Plan, situation: Situation, named: Sequence[Product]) -> Plan:
+    business = situation.business
+    if len(named) == 1 and named[0] in plan.candidates:
+        others = [product for product in plan.candidates if product != named[0]]
+        plan = plan.but(asked_about=named[0].id, candidates=(named[0], *others[:3]))
+    if any(map(is_regulated, plan.safety.all_bans)):
+        plan = plan.adding(business.allergens.cross_contact_note)
+    if _is_for_self(situation):
+        plan = plan.but(warnings={each.id: warnings_for(each, situation.facts, business) for each in plan.candidates})
+    return plan.writing(or_else="suggestions")
+
+
+def _named_and_left_out(named: Sequence[Product], safety: Safety) -> LeftOut:
+    """Each that is unsafe. That they are gone is said only if all of them are."""
+    found = [(product, exclusion) for product in named if (exclusion := safety.why_not(product))]
+    unsafe = [(product, exclusion) for product, exclusion in found if exclusion.finding]
+    return (unsafe or (found if len(found) == len(named) else []))[:_MOST_NAMED]
+
+
+def _meant_and_left_out(choice: Choice, safety: Safety, situation: Situation) -> LeftOut:
+    """What they asked for loosely, where nothing of that sort is left."""
+    form, catalog = situation.reading.form(Form), situation.context.catalog
+    wanted = form.wants or situation.burst.words
+    if _names_a_restriction(read_statements(wanted)):  # To name peanuts so is not to ask for them.
+        return []
+    meant = [product for product in catalog.best_match(wanted) if product.on_sale and product.in_stock]
+    if not meant and form.specific and not choice.candidates:
+        excluded = filter(None, (catalog.get(item.id) for item in choice.excluded))
+        meant = [product for product in excluded if product.on_sale and product.in_stock]
+    found = [(product, exclusion) for product in meant if (exclusion := safety.why_unsafe(product))]
+    return found[:2] if len(found) == len(meant) else []
+
+
+def _say_why(plan: Plan, situation: Situation, left_out: LeftOut) -> Plan:
+    """Where it is unsafe the model gets no words, since it might say that we do not sell it."""
+    business = situation.business
+    lines = dict.fromkeys(why_left_out(product, exclusion, plan.safety, business) for product, exclusion in left_out)
+    is_unsafe = any(exclusion.finding for _, exclusion in left_out)
+    plan = plan.opening_with(*lines).but(by_code=plan.by_code or is_unsafe, says_why_not=is_unsafe)
+    own = situation.safety(plan.proposal.short_term.avoid, own_only=True)
+    theirs_to_have = tuple(product.id for product, _ in left_out if not own.why_not(product))
+    if not theirs_to_have or plan.ask or _names_a_restriction(situation.reading.statements):
+        return plan
+    return plan.asking(business.say(business.texts.is_it_for_you), Question(kind="for_whom", ids=theirs_to_have))
+
+
+def _mention_unknowns(plan: Plan, situation: Situation, choice: Choice, left_out: LeftOut) -> Plan:
+    texts, is_about_allergens = situation.business.texts, plan.safety.bans or plan.safety.avoid
+    line = situation.business.say(texts.some_unknown if is_about_allergens else texts.some_ingredients_unknown)
+    if left_out:
+        is_due = any(exclusion.code == "unknown_allergens" for _, exclusion in left_out)
+    else:
+        was_told = any(line in message.text for message in situation.memories.history)
+        is_due = choice.unknown_allergens and not (was_told and len(choice.candidates) >= 3)
+    return plan.but(lacks_answer=True).adding(line) if is_due else plan
+
+
+def _names_a_restriction(statements: Statements) -> bool:
+    return any((statements.allergies, statements.denials, statements.avoid, statements.asked, statements.diets))
+
+
+def _request_for_ideas(context: Context, words: str, statements: Statements) -> Mapping[str, Any]:
+    has_wishes = statements.avoid or statements.diet_wishes or read_budget(words) != Budget()
+    return {"route": "recommend"} if has_wishes or _WANTS_IDEAS.search(words) else {}
+
+
+def _unused_fields(setup: Setup) -> list[str]:
+    """With its routes off, it still says what a product holds, and needs no field for that."""
+    has_route = any(route.action == ACTION.name and not route.off for route in setup.business.all_routes.values())
+    return [] if has_route else list(Form.model_fields)
+
+
+ACTION = Action(
+    "recommend",
+    {Stage.OPEN_QUESTION: take_answer, Stage.LOOK_UP: look_up_products},
+    is_on=lambda setup: setup.has_catalog,
+    form=Form,
+    unused_fields=_unused_fields,
+    prompt=PROMPT,
+    questions={"for_whom": "is it just for you?"},
+    guess=_request_for_ideas,
+    needs_data=True,
+)

@@ -1,0 +1,193 @@
+"""Carries out a message's record requests. An open draft holds the conversation here."""
+
+import re
+from functools import cache
+from typing import Literal
+
+from pydantic import BaseModel
+
+from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.forms import Named
+from regulars.agent.plan import Plan
+from regulars.agent.situation import Situation
+from regulars.agent.stored_words import adds_claims
+from regulars.domain.answers import has_doubt
+from regulars.domain.drafts import Desk, Refusal
+from regulars.domain.short_term import Question
+from regulars.domain.words import words
+
+_MOST_REQUESTS = 20
+_ASKS = re.compile(r"^\W*(what|when|where|who|why|how|which|hello|hi|hey)\b", re.IGNORECASE)
+_DROPS = re.compile(
+    r"\b(drop|delete|remove|bin|ditch|skip|leave|toss|throw|rid|annul|cancel|borr|olvid|verw|vergiss)|取消|删", re.I
+)
+
+
+class RecordRequest(BaseModel):
+    action: Literal["add", "change", "delete", "list", "total", "save", "discard"]
+    kind: str = ""
+    target: str = ""
+    fields: list[Named] = []
+    period: str = ""
+
+
+class Form(BaseModel):
+    records: list[RecordRequest] = []
+
+
+PROMPT = """
+records: one entry for each thing they ask for, whatever the route.
+- add: a new record. change: set only the changed fields; target holds the words that name a saved record, and is \
+empty for the open draft or the record just saved; with no fields it opens the record. delete: target as for change.
+- list, total: fields filter; period is their own phrase, e.g. "this month".
+- save: they plainly approve the open draft as it stands. discard: they drop it. "No, make it Tuesday" and "yes but \
+high priority" are a change.
+Give dates as a short English phrase ("next Friday 3pm", "by August", "yesterday"); code works them out. Separate list \
+items with ";". Leave out what they did not say, but apply their known instructions. Kinds:
+{% for name, kind in kinds.items() %}
+- {{ name }}: {{ kind.description or kind.label }}. Fields: {% for field_name, field in kind.fields.items() %}\
+{{ field_name }}{% if field.choices or field.description %} ({{ field.choices | join("/") or field.description }})\
+{% endif %}{{ ", " if not loop.last }}{% endfor %}
+
+{% endfor %}
+"""
+
+
+def keep_records(plan: Plan, situation: Situation, request: Request) -> Plan:
+    had_draft, reading = situation.memories.short_term.draft is not None, situation.reading
+    question = situation.open_question(*ACTION.questions)
+    if not (had_draft or question or reading.form(Form).records or request.action is ACTION):
+        return plan
+    desk = _desk_for(situation)
+    if not _answer(desk, question, situation):
+        _carry_out_all(desk, situation)
+    if not (desk.question or plan.ask):  # One question at a time, so that a "yes" has one meaning.
+        desk.show_draft(situation.context.reply_id)
+    plan = _with_results(plan, desk)
+    is_holding = had_draft or desk.draft is not None
+    goes_on = reading.statements.asked or not plan.after or (request.wants_more and not is_holding)
+    return plan if goes_on else plan.ending(route="records")
+
+
+def _desk_for(situation: Situation) -> Desk:
+    context, memories, short_term = situation.context, situation.memories, situation.memories.short_term
+    earlier = [message.text for message in memories.history[-4:]]
+    has_seen_draft = memories.was_heard and short_term.draft and short_term.draft.shown_in == short_term.last_reply
+    return Desk(
+        situation.business,
+        context.kinds,
+        load=cache(lambda: context.store.people.records(context.tenure.key)),
+        message=situation.burst.last,
+        said="\n".join([*earlier, situation.burst.in_full]),  # "Add that to my list" names it by the message before.
+        zone=situation.person.zone,
+        now=context.now,
+        draft=short_term.draft,
+        last_record=short_term.last_record,
+        queued=list(short_term.queued),
+        refined=not has_seen_draft,
+    )
+
+
+def _carry_out_all(desk: Desk, situation: Situation) -> None:
+    business = situation.business
+    for asked in _meant(situation.reading.form(Form).records, situation.burst.words):
+        try:
+            _carry_out(desk, asked, situation)
+        except Refusal as refusal:
+            desk.lines.append(business.say(business.texts.record_failed, why=refusal))
+    if situation.reading.failed:
+        desk.lines.append(business.say(business.texts.apology))
+
+
+def _with_results(plan: Plan, desk: Desk) -> Plan:
+    plan = plan.remembering(draft=desk.draft, queued=tuple(desk.queued), last_record=desk.last_record)
+    if desk.question:
+        plan = plan.asking("", desk.question)
+    saved = tuple({record.id: record for record in desk.saved}.values())
+    return plan.adding(*desk.lines).proposing(saved=saved, deleted=tuple(desk.deleted))
+
+
+def _meant(requests: list[RecordRequest], said: str) -> list[RecordRequest]:
+    """Whatever the model makes of it, a change, a doubt or a question is no go-ahead, and "hello" drops no draft."""
+    is_change = any(request.action == "change" and request.fields for request in requests)
+    ruled_out = {"save"} if is_change or has_doubt(said) or _ASKS.search(said) else set()
+    ruled_out |= {"discard"} if is_change or not (has_doubt(said) or _DROPS.search(said)) else set()
+    return [request for request in requests[:_MOST_REQUESTS] if request.action not in ruled_out]
+
+
+def _answer(desk: Desk, question: Question | None, situation: Situation) -> bool:
+    """Acts on an answer to what code asked, and says whether the message was one."""
+    business, reading = situation.business, situation.reading
+    asked = [desk.by_id(record_id) for record_id in question.ids] if question else []
+    try:
+        if question and question.kind == "delete" and reading.bare:
+            if reading.bare == "yes" and asked[0]:
+                desk.delete(asked[0])
+            else:
+                desk.lines.append(business.say(business.texts.kept))
+        elif question and question.kind == "which":
+            first = next(iter(reading.form(Form).records), None)
+            if first and first.action not in ("change", "delete"):
+                return False
+            is_yes_to_the_only_one = reading.bare == "yes" and len(asked) == 1
+            target = "1" if is_yes_to_the_only_one else (first.target if first else situation.burst.words).strip(" .")
+            numbered = {str(number): [record] for number, record in enumerate(asked, 1) if record}
+            found = numbered.get(target) or desk.find(target, [record for record in asked if record])
+            if len(found) != 1 or found[0] not in asked or (reading.bare and not is_yes_to_the_only_one):
+                return False
+            if question.then == "delete":
+                desk.ask_to_delete(found[0])
+            else:
+                desk.change_record(found[0], question.fields)
+        elif reading.bare == "yes":
+            desk.save()
+        elif reading.bare == "cancel":
+            desk.discard()
+        else:
+            return False
+    except Refusal as refusal:
+        desk.lines.append(business.say(business.texts.record_failed, why=refusal))
+    return True
+
+
+def _carry_out(desk: Desk, asked: RecordRequest, situation: Situation) -> None:
+    fields = {"_".join(words(field.name)): field.value for field in asked.fields if field.value.strip()}
+    kind = asked.kind if len(desk.kinds) > 1 else next(iter(desk.kinds))
+    typed = {name for each in desk.kinds.values() for name, f in each.fields.items() if f.type not in ("text", "list")}
+    is_filter = asked.action in ("list", "total")
+    if any(
+        adds_claims(value, situation.burst, situation.business)
+        for name, value in fields.items()
+        if is_filter or name not in typed
+    ):
+        raise Refusal("it would have held a price, link or claim that you didn't give me")
+    if asked.action in ("add", "list", "total") and kind not in desk.kinds:
+        raise Refusal(f"I keep only your {', '.join(each.label for each in desk.kinds.values())}")
+    match asked.action:
+        case "add":
+            desk.add(kind, fields)
+        case "change":
+            desk.change(asked.target, fields)
+        case "delete":
+            desk.find_to_delete(asked.target)
+        case "list":
+            desk.show_list(kind, fields, asked.period)
+        case "total":
+            desk.show_total(kind, fields, asked.period)
+        case "save":
+            desk.save()
+        case "discard":
+            desk.discard()
+
+
+ACTION = Action(
+    "records",
+    {Stage.HOLD: keep_records},
+    is_on=lambda setup: setup.has_records,
+    form=Form,
+    prompt=PROMPT,
+    questions={
+        "delete": "should we delete that record?",
+        "which": "which record is meant? Give its number as the target.",
+    },
+)

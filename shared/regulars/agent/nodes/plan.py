@@ -1,0 +1,67 @@
+"""Plans the reply: first what holds on every turn, then each action's part."""
+
+from langgraph.runtime import Runtime
+
+from regulars.agent import privacy
+from regulars.agent.acknowledgements import acknowledge
+from regulars.agent.actions import open_routes, run_stages
+from regulars.agent.context import Context
+from regulars.agent.nodes.media import UNREAD
+from regulars.agent.plan import Plan, Proposal
+from regulars.agent.situation import Situation
+from regulars.agent.state import State
+
+_SPEAK_FOR_THEMSELVES = ("post", "reel", "ad", "story_mention")
+
+
+def plan_reply(state: State, runtime: Runtime[Context]) -> State:
+    context, reading = runtime.context, state["reading"]
+    routes = open_routes(context.setup)
+    situation = Situation(
+        context, state["burst"], state["person"], state["memories"], reading, state["learning"], routes
+    )
+    short_term = situation.memories.short_term.but(question=None, language=situation.language)
+    plan = Plan(Proposal(route=reading.model.route, short_term=short_term, data_requests=reading.data_requests))
+    for step in (_keep_silent, _take_command, _without_words, acknowledge, privacy.confirm_requests, _run_actions):
+        plan = plan if plan.is_final else step(plan, situation)
+    return {"situation": situation, "plan": plan}
+
+
+def _keep_silent(plan: Plan, situation: Situation) -> Plan:
+    """In a hand-off, an opt-out is still confirmed."""
+    context = situation.context
+    if context.silence is None:
+        return plan
+    if context.listens and (confirming := privacy.confirm_opt_out(plan, situation)).before:
+        return confirming.ending(route="consent")
+    return plan.ending(route="", status="ignored", reason=context.silence.value)
+
+
+def _take_command(plan: Plan, situation: Situation) -> Plan:
+    return privacy.confirm_command(plan, situation) if situation.burst.last.trigger == "consent" else plan
+
+
+def _without_words(plan: Plan, situation: Situation) -> Plan:
+    """A thumbs-up gets no reply, and a file that cannot be opened gets one, once."""
+    burst, business = situation.burst, situation.business
+    if burst.words:
+        return plan
+    attachments = [attachment for message in burst for attachment in message.attachments]
+    if not attachments:
+        return plan.ending(route="acknowledgement", status="ignored", reason="nothing to answer")
+    is_unread = all(seen.endswith(UNREAD) for message in burst for seen in message.seen)
+    if not is_unread or any(attachment.kind in _SPEAK_FOR_THEMSELVES for attachment in attachments):
+        return plan
+    cannot_open = business.say(business.texts.cannot_open)
+    ours = [message.text for message in situation.memories.history if message.direction == "out"]
+    if ours and cannot_open in ours[-1]:
+        return plan.ending(route="unreadable", status="ignored", reason="already said that it cannot be opened")
+    return plan.adding(cannot_open).ending(route="unreadable")
+
+
+def _run_actions(plan: Plan, situation: Situation) -> Plan:
+    """A bare "yes, go ahead" would pass any check, so the model gets no words where they ask what they can have."""
+    statements = situation.reading.statements
+    asks_what_they_can_have = statements.asks_if_suitable and situation.has_restrictions
+    by_code = bool(statements.asked or statements.diets_asked or asks_what_they_can_have)
+    return run_stages(plan.but(by_code=by_code), situation)

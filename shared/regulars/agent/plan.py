@@ -1,0 +1,127 @@
+"""What a reply is to be made of, and how the turn would end."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from regulars.domain.base import Value
+from regulars.domain.business import Business, ReviewMode
+from regulars.domain.candidates import Safety
+from regulars.domain.data_requests import DataRequest
+from regulars.domain.guardrail import Source
+from regulars.domain.messages import Mark, Receipt, Recommendation
+from regulars.domain.products import Product
+from regulars.domain.records import Record
+from regulars.domain.short_term import Question, ShortTerm
+
+REPLY = "reply."
+"""The writer's task, unless an action has a more particular one."""
+StockLine = Literal["hello", "closing", "suggestions", "nothing_fits", "no_answer", "link_sent_before"]
+"""The name of one of the business's texts."""
+
+
+class Proposal(Value):
+    """How a turn would end. None of it is true until the runner commits it."""
+
+    status: Literal["sent", "handed_off", "ignored"] = "sent"
+    route: str
+    reason: str = ""
+    text: str = ""
+    recommendations: tuple[Recommendation, ...] = ()
+    avoids: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    need: Literal["", "hand_off", "question", "call", "unanswered"] = ""
+    question: str = ""
+    data_requests: tuple[DataRequest, ...] = ()
+    saved: tuple[Record, ...] = ()
+    deleted: tuple[Record, ...] = ()
+    timezone: str = ""
+    review: ReviewMode = "off"
+    short_term: ShortTerm
+    receipt: Receipt = Receipt()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The reply reads: `before`, the model's words or else the `plain` ones, the products, `after`, `ask`."""
+
+    proposal: Proposal
+    is_final: bool = False
+    """Code has said it all, so no later stage runs and no model writes."""
+    task: str = ""
+    """What the model is told to write. With none, code says it all."""
+    by_code: bool = False
+    """The model may choose, but not write, as under strict wording."""
+
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    ask: str = ""
+    """A question that the reply must end with."""
+    plain_lines: tuple[str, ...] = ()
+    """What code says in the model's place, before the details and the stock lines."""
+    stock_lines: tuple[StockLine, ...] = ()
+
+    details: dict[str, Source] = field(default_factory=dict)
+    """By their codes."""
+    other_sources: tuple[Source, ...] = ()
+    web: tuple[str, ...] = ()
+    lacks_answer: bool = False
+    """Code knows that the business's data does not answer them."""
+
+    candidates: tuple[Product, ...] = ()
+    asked_about: str = ""
+    """The id of the one product that they named."""
+    is_specific: bool = False
+    """Only one sort of thing will do, so it can be true that no candidate fits."""
+    safety: Safety = field(default_factory=Safety)
+    warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """What must be said with a candidate, by its id."""
+    says_why_not: bool = False
+    """Code says why what they asked for is left out, so it need not say that nothing fits."""
+
+    @property
+    def route(self) -> str:
+        return self.proposal.route
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (*self.details.values(), *self.other_sources)
+
+    def plain(self, business: Business) -> str:
+        """What code says in the model's place."""
+        quoted = (f"{source.subject}: {source.text}" for source in self.details.values())
+        stock = (business.say(getattr(business.texts, name)) for name in self.stock_lines)
+        return "\n".join((*self.plain_lines, *quoted, *stock)).strip()
+
+    def is_strict(self, business: Business) -> bool:
+        return self.by_code or business.wording == "strict"
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def proposing(self, **changes: Any) -> Self:
+        return self.but(proposal=self.proposal.but(**changes))
+
+    def noting(self, **changes: Any) -> Self:
+        return self.proposing(receipt=self.proposal.receipt.but(**changes))
+
+    def remembering(self, **changes: Any) -> Self:
+        return self.proposing(short_term=self.proposal.short_term.but(**changes))
+
+    def opening_with(self, *lines: str) -> Self:
+        return self.but(before=(*self.before, *lines))
+
+    def adding(self, *lines: str) -> Self:
+        return self.but(after=(*self.after, *filter(None, lines)))
+
+    def asking(self, text: str, question: Question) -> Self:
+        """In code's own words, since code reads the answer."""
+        return self.but(ask=text).remembering(question=question)
+
+    def writing(self, task: str = REPLY, *, or_else: StockLine | None = None) -> Self:
+        return self.but(task=task, stock_lines=(*self.stock_lines, or_else) if or_else else self.stock_lines)
+
+    def apologising(self, business: Business) -> Self:
+        return self.proposing(need="unanswered").adding(business.apology)
+
+    def ending(self, **changes: Any) -> Self:
+        return self.proposing(**changes).but(is_final=True)

@@ -1,0 +1,43 @@
+"""The messages that one reply answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from regulars.domain.messages import Message
+
+_LONGEST = 8000
+
+
+@dataclass(frozen=True)
+class Burst:
+    messages: tuple[Message, ...] = ()
+    """Oldest first. A greeting answers none."""
+
+    def __iter__(self) -> Iterator[Message]:
+        return iter(self.messages)
+
+    def __len__(self) -> int:
+        return len(self.messages)
+
+    @property
+    def last(self) -> Message:
+        return self.messages[-1]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(message.id for message in self)
+
+    @property
+    def words(self) -> str:
+        """The customer's own words."""
+        return "\n".join(message.words for message in self if message.words)
+
+    @property
+    def in_full(self) -> str:
+        """As one numbered message, with what its attachments show."""
+        texts = [message.in_full for message in self]
+        if len(texts) == 1:
+            return texts[0]
+        if sum(map(len, texts)) > _LONGEST:
+            texts = [text[: _LONGEST // len(texts)] for text in texts]
+        return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
