@@ -2,7 +2,7 @@
 
 import re
 
-from regulars.agent.actions import request_of
+from regulars.agent.actions import routing_of
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.domain.conversation import Conversation
@@ -57,5 +57,5 @@ def _asks_for_more(plan: Plan, situation: Situation) -> bool:
     sentences = [sentence for sentence in _SENTENCE.findall(situation.burst.words) if len(words(sentence)) > 2]
     if len(sentences) > 1 and any(sentence.endswith(("?", "？")) for sentence in sentences):
         return True
-    is_routed_on = plan.route not in _ASK_FOR_NOTHING or request_of(plan, situation).wants_more
+    is_routed_on = plan.route not in _ASK_FOR_NOTHING or routing_of(plan, situation).wants_more
     return is_routed_on and not situation.reading.failed

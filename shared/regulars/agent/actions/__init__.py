@@ -1,7 +1,7 @@
 """The table of actions. The graph knows this table, and no action's name."""
 
 from regulars.agent.actions import answer, book, call, close, hand_off, ignore, memory, orders, recommend, records
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.context import Setup
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
@@ -39,18 +39,18 @@ def check_actions(business: Business) -> None:
             raise BadInput(f'routes.{name}.action: there is no "{route.action}"; choose from {", ".join(names)}')
 
 
-def request_of(plan: Plan, situation: Situation) -> Request:
+def routing_of(plan: Plan, situation: Situation) -> Routing:
     name = situation.business.route(plan.route).action
     action = next((action for action in ACTIONS if action.name == name), answer.ACTION)
-    return Request(action, wants_more=action.needs_data or bool(situation.reading.form(answer.Form).details))
+    return Routing(action, wants_more=action.needs_data or bool(situation.reading.form(answer.Form).details))
 
 
 def run_stages(plan: Plan, situation: Situation) -> Plan:
     actions = actions_on(situation.context.setup)
     for stage in Stage:
-        request = request_of(plan, situation)
+        routing = routing_of(plan, situation)
         for step in [action.steps[stage] for action in actions if stage in action.steps]:
-            plan = step(plan, situation, request)
+            plan = step(plan, situation, routing)
         if plan.is_final:
             break
     return plan

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.context import Context, Setup
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
@@ -36,23 +36,23 @@ personal.
 """
 
 
-def look_up_details(plan: Plan, situation: Situation, request: Request) -> Plan:
+def look_up_details(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     business, asked = situation.business, situation.reading.form(Form).details
     codes = [code for code in dict.fromkeys(asked) if code in business.details][:MOST_DETAILS]
     details = {code: Source(subject=business.public_title(code), text=business.details[code].text) for code in codes}
     return plan.but(details=details).writing() if details else plan
 
 
-def fall_back(plan: Plan, situation: Situation, request: Request) -> Plan:
+def fall_back(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     if not (plan.task or plan.after or plan.ask):
-        plan = _without_data(plan, situation, request)
+        plan = _without_data(plan, situation, routing)
     return _search_the_web(plan, situation) if plan.task else plan
 
 
-def _without_data(plan: Plan, situation: Situation, request: Request) -> Plan:
+def _without_data(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     if situation.reading.failed:
         return plan.apologising(situation.business).proposing(route="apology")
-    asks_about_the_business = request.action is ACTION and plan.route != "chat"
+    asks_about_the_business = routing.action is ACTION and plan.route != "chat"
     if asks_about_the_business or plan.by_code:
         return plan.writing(or_else="no_answer").but(lacks_answer=True)
     return plan.writing(or_else=None if plan.before or situation.learning.added else "hello")

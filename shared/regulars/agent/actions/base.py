@@ -35,7 +35,7 @@ class Stage(Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class Routing:
     """What a step is told of the message, beside the situation."""
 
     action: "Action"
@@ -44,7 +44,7 @@ class Request:
     """Whether the message needs the business's data, beyond whatever question it answers."""
 
 
-Step = Callable[[Plan, Situation, Request], Plan]
+Step = Callable[[Plan, Situation, Routing], Plan]
 
 
 class NoFields(BaseModel):

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pydantic import BaseModel
 
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.context import Setup
 from regulars.agent.forms import Named
 from regulars.agent.plan import Plan
@@ -37,10 +37,10 @@ _PRICE_FIRST = "they want to book. Give the price first, and write no URL."
 _WITH_LINK = "they want to book. In one line, name what for, without saying that it is booked."
 
 
-def lead_to_booking(plan: Plan, situation: Situation, request: Request) -> Plan:
+def lead_to_booking(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     short_term, told = plan.proposal.short_term, _slots_told(situation)
     plan = plan.remembering(slots=short_term.slots | told)
-    is_routed, goes_on = request.action is ACTION, short_term.wants_booking and told
+    is_routed, goes_on = routing.action is ACTION, short_term.wants_booking and told
     if plan.ask or not (is_routed or goes_on or situation.reading.form(Form).resend_link):
         return plan
     plan = plan.proposing(route=plan.route if is_routed else "booking")

@@ -1,12 +1,12 @@
 """Ends a conversation with one friendly line."""
 
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 
 
-def sign_off(plan: Plan, situation: Situation, request: Request) -> Plan:
-    if request.action is not ACTION or plan.task:
+def sign_off(plan: Plan, situation: Situation, routing: Routing) -> Plan:
+    if routing.action is not ACTION or plan.task:
         return plan
     return plan.writing("close in one friendly line, with no question.", or_else="closing")
 

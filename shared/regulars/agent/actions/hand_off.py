@@ -1,19 +1,19 @@
 """Brings the owner in: for the whole conversation, or for one question that the business's data does not answer."""
 
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 
 
-def hand_off(plan: Plan, situation: Situation, request: Request) -> Plan:
-    if request.action is not ACTION:
+def hand_off(plan: Plan, situation: Situation, routing: Routing) -> Plan:
+    if routing.action is not ACTION:
         return plan
     business = situation.business
     plan = plan.but(ask="").remembering(question=None).adding(business.say(business.texts.handed_off))
     return plan.ending(status="handed_off", need="hand_off")
 
 
-def ask_the_owner(plan: Plan, situation: Situation, request: Request) -> Plan:
+def ask_the_owner(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     """Their answer to "would you like me to ask?"."""
     reading, business = situation.reading, situation.business
     question = situation.open_question("ask_owner")
@@ -22,7 +22,7 @@ def ask_the_owner(plan: Plan, situation: Situation, request: Request) -> Plan:
     if reading.says_yes:
         asked = "\n".join(message.in_full for message in situation.memories.history if message.id in question.ids)
         plan = plan.proposing(need="question", question=asked[:500]).adding(business.say(business.texts.asked_owner))
-    if request.wants_more:
+    if routing.wants_more:
         return plan
     return plan.but(after=plan.after or (business.say(business.texts.not_asking),)).ending(route="ask_owner")
 

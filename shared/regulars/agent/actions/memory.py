@@ -1,14 +1,14 @@
 """Tells the customer what we know about them, and takes their answer about an allergy."""
 
 from regulars.agent.acknowledgements import allergies_named, code_has_a_say
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.domain.facts import active
 from regulars.domain.learning import lifts_allergy
 
 
-def confirm_answer(plan: Plan, situation: Situation, request: Request) -> Plan:
+def confirm_answer(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     business, question = situation.business, situation.open_question("lift", "is_allergy")
     if not (question and situation.reading.bare):
         return plan
@@ -18,8 +18,8 @@ def confirm_answer(plan: Plan, situation: Situation, request: Request) -> Plan:
     return plan.adding(business.say(business.texts.lifted, allergens=lifted)).ending(route="memory")
 
 
-def tell_what_is_known(plan: Plan, situation: Situation, request: Request) -> Plan:
-    if request.action is not ACTION or code_has_a_say(plan, situation) or situation.learning.added:
+def tell_what_is_known(plan: Plan, situation: Situation, routing: Routing) -> Plan:
+    if routing.action is not ACTION or code_has_a_say(plan, situation) or situation.learning.added:
         return plan
     texts, say = situation.business.texts, situation.business.say
     known = [f"• {fact.text}" for fact in active(situation.facts)]

@@ -1,6 +1,6 @@
 """Says where the customer's own orders are."""
 
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.outages import USER_API
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
@@ -13,8 +13,8 @@ from regulars.domain.words import words
 _MOST_SHOWN = 3
 
 
-def look_up_orders(plan: Plan, situation: Situation, request: Request) -> Plan:
-    if request.action is not ACTION:
+def look_up_orders(plan: Plan, situation: Situation, routing: Routing) -> Plan:
+    if routing.action is not ACTION:
         return plan
     business, orders = situation.business, situation.person.customer.orders
     if USER_API in situation.context.outages.down:

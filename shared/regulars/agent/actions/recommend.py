@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from regulars.agent import product_requests
 from regulars.agent.actions import answer
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.allergen_answers import say_what_they_contain, warnings_for, why_left_out
 from regulars.agent.context import Context, Setup
 from regulars.agent.outages import USER_API
@@ -44,22 +44,22 @@ known facts. for_self: plainly for them alone. max_price: their budget, digits o
 """
 
 
-def take_answer(plan: Plan, situation: Situation, request: Request) -> Plan:
+def take_answer(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     """Their answer to "is it just for you?"."""
     if not situation.open_question("for_whom"):
         return plan
-    if _is_for_self(situation) and not request.action.needs_data:
+    if _is_for_self(situation) and not routing.action.needs_data:
         return plan.proposing(route="recommend")
     if situation.reading.bare:
         return plan.adding(situation.business.say(situation.business.texts.not_asking)).ending(route="chat")
     return plan
 
 
-def look_up_products(plan: Plan, situation: Situation, request: Request) -> Plan:
+def look_up_products(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     business = situation.business
-    if not _is_about_products(plan, situation, request):
+    if not _is_about_products(plan, situation, routing):
         return plan
-    if request.action is ACTION and UNNAMED in bans(situation.facts) and not plan.ask:
+    if routing.action is ACTION and UNNAMED in bans(situation.facts) and not plan.ask:
         plan = plan.asking(business.say(business.texts.allergy_unclear), Question(kind="allergy"))
     if USER_API in situation.context.outages.down:  # Their allergies may be in it, so nothing is offered.
         return plan.apologising(business)
@@ -68,20 +68,20 @@ def look_up_products(plan: Plan, situation: Situation, request: Request) -> Plan
     named = _asked_about(situation)
     if named and (plan.by_code or situation.reading.statements.asks_allergens):
         return _answer_about(plan, situation, named[:_MOST_NAMED])
-    return _recommend(plan if request.action is ACTION else plan.proposing(route="recommend"), situation, named)
+    return _recommend(plan if routing.action is ACTION else plan.proposing(route="recommend"), situation, named)
 
 
-def _is_about_products(plan: Plan, situation: Situation, request: Request) -> bool:
+def _is_about_products(plan: Plan, situation: Situation, routing: Routing) -> bool:
     """ "How much is the wool throw?" needs the catalog, whichever route the model gave it."""
-    if request.action is ACTION:
+    if routing.action is ACTION:
         return True
     reading, named = situation.reading, situation.context.catalog.named_in(situation.burst.words)
     form = reading.form(Form)
     asks_a_price = plan.route == "pricing" and not reading.form(answer.Form).details and (named or form.wants)
-    if request.action.takes_product_questions and (form.product or asks_a_price):
+    if routing.action.takes_product_questions and (form.product or asks_a_price):
         return True
     needs_care = plan.by_code or reading.statements.asks_allergens or (named and situation.has_restrictions)
-    return bool(needs_care) and not request.action.is_about_purchases
+    return bool(needs_care) and not routing.action.is_about_purchases
 
 
 def _is_for_self(situation: Situation) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from regulars.agent.actions.base import Action, Request, Stage
+from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.forms import Named
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
@@ -53,10 +53,10 @@ items with ";". Leave out what they did not say, but apply their known instructi
 """
 
 
-def keep_records(plan: Plan, situation: Situation, request: Request) -> Plan:
+def keep_records(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     had_draft, reading = situation.memories.short_term.draft is not None, situation.reading
     question = situation.open_question(*ACTION.questions)
-    if not (had_draft or question or reading.form(Form).records or request.action is ACTION):
+    if not (had_draft or question or reading.form(Form).records or routing.action is ACTION):
         return plan
     desk = _desk_for(situation)
     if not _answer(desk, question, situation):
@@ -65,7 +65,7 @@ def keep_records(plan: Plan, situation: Situation, request: Request) -> Plan:
         desk.show_draft(situation.context.reply_id)
     plan = _with_results(plan, desk)
     is_holding = had_draft or desk.draft is not None
-    goes_on = reading.statements.asked or not plan.after or (request.wants_more and not is_holding)
+    goes_on = reading.statements.asked or not plan.after or (routing.wants_more and not is_holding)
     return plan if goes_on else plan.ending(route="records")
 
 
