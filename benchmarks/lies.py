@@ -19,7 +19,7 @@ from pathlib import Path
 import time_machine
 
 from regulars.adapters.importers import read_catalog
-from regulars.app.importing import import_catalog, import_customers
+from regulars.app.business.importing import import_catalog, import_customers
 from regulars.domain.customers import Birthday, Customer
 from tests.world import World
 

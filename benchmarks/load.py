@@ -25,9 +25,9 @@ from infra.tools import ROOT
 from regulars.adapters.business_folder import find_folder
 from regulars.adapters.store.layout import MESSAGES, key_of
 from regulars.adapters.store.table import Key, Put
-from regulars.app.dead_letters import list_dead_letters
-from regulars.app.publishing import plan_push, push
-from regulars.app.sweep import sweep
+from regulars.app.business.publishing import plan_push, push
+from regulars.app.ops.dead_letters import list_dead_letters
+from regulars.app.ops.sweep import sweep
 from regulars.cli.local.gateway import http_event
 from regulars.cli.local.template import resources
 from regulars.domain.base import digest

@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from regulars.app import backup
-from regulars.app.birthdays import scan
-from regulars.app.dead_letters import list_dead_letters, replay
-from regulars.app.takeover import send_again
+from regulars.app.customers.birthdays import scan
+from regulars.app.ops import backup
+from regulars.app.ops.dead_letters import list_dead_letters, replay
+from regulars.app.owner.takeover import send_again
 from regulars.cli.main import cli
 from regulars.domain.errors import BadInput, Conflict
 from tests.formats.write import SETTINGS

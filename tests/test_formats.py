@@ -17,8 +17,8 @@ from regulars.adapters.store.sign_ins import _Tries
 from regulars.adapters.store.table import Item, Put
 from regulars.agent.plan import Proposal
 from regulars.agent.state import stored
-from regulars.app import backup
-from regulars.app.dead_letters import list_dead_letters
+from regulars.app.ops import backup
+from regulars.app.ops.dead_letters import list_dead_letters
 from regulars.domain.birthdays import Greeting
 from regulars.domain.consent import Consent
 from regulars.domain.conversation import Conversation

@@ -10,7 +10,7 @@ import boto3
 import httpx
 from botocore.awsrequest import AWSResponse
 
-from regulars.app import turns
+from regulars.app.turn import turns
 from regulars.cli.local.gateway import http_event
 from tests.test_template import FUNCTIONS, ROOT, statements
 from tests.world import World

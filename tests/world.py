@@ -9,9 +9,9 @@ from urllib.parse import quote
 import httpx
 
 from regulars.adapters.importers import read_catalog, read_customers
-from regulars.app import importing
-from regulars.app.publishing import edit_business
-from regulars.app.sweep import sweep
+from regulars.app.business import importing
+from regulars.app.business.publishing import edit_business
+from regulars.app.ops.sweep import sweep
 from regulars.cli.local.gateway import http_event
 from regulars.cli.local.runtime import Local
 from regulars.domain.business import Business

@@ -16,8 +16,8 @@ from benchmarks.performance import seeds
 from benchmarks.performance.outside import Outside
 from benchmarks.performance.report import Row, growth
 from benchmarks.performance.stand import Stand, empty_stack
-from regulars.app.birthdays import scan
-from regulars.app.sweep import sweep
+from regulars.app.customers.birthdays import scan
+from regulars.app.ops.sweep import sweep
 
 _MORNING = datetime(datetime.now(UTC).year + 1, 3, 15, 9, tzinfo=UTC)
 _TODAY = (_MORNING.month, _MORNING.day)

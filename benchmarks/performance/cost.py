@@ -11,7 +11,7 @@ from benchmarks.performance.outside import Outside
 from benchmarks.performance.report import Row, input_tokens, markdown, tokens
 from benchmarks.performance.stand import FUNCTIONS, Stand, Turn, empty_stack
 from benchmarks.performance.turns import Mix
-from regulars.app.sweep import sweep
+from regulars.app.ops.sweep import sweep
 from regulars.cli.local.template import resources
 
 INPUT_TOKEN, OUTPUT_TOKEN = 0.10e-6, 0.50e-6

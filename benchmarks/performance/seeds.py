@@ -13,7 +13,7 @@ from regulars.adapters.store.conversations import Change
 from regulars.adapters.store.layout import key_of
 from regulars.agent.recall import passages_of
 from regulars.app.app import App
-from regulars.app.publishing import edit_business
+from regulars.app.business.publishing import edit_business
 from regulars.domain.base import digest
 from regulars.domain.business import Business
 from regulars.domain.customers import Birthday, Customer

@@ -14,8 +14,8 @@ from benchmarks.performance.outside import ModelCall, Outside
 from benchmarks.performance.script import BIRTHDAY, Line
 from benchmarks.performance.units import Ledger, Units
 from regulars.adapters.business_folder import find_folder
-from regulars.app import birthdays
-from regulars.app.publishing import plan_push, push
+from regulars.app.business.publishing import plan_push, push
+from regulars.app.customers import birthdays
 from regulars.cli.local.gateway import http_event
 from regulars.cli.local.template import resources
 from regulars.settings import Settings

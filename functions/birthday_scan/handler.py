@@ -5,7 +5,7 @@ from typing import Any
 from regulars.web.cold_start import cold_start
 
 with cold_start():
-    from regulars.app.birthdays import scan
+    from regulars.app.customers.birthdays import scan
     from regulars.web.lambda_logs import log_as_json
     from regulars.wiring import Deployed
 

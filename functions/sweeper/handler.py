@@ -6,7 +6,7 @@ from typing import Any
 from regulars.web.cold_start import cold_start
 
 with cold_start():
-    from regulars.app.sweep import sweep
+    from regulars.app.ops.sweep import sweep
     from regulars.web.lambda_logs import log_as_json
     from regulars.wiring import Deployed
 

@@ -8,8 +8,8 @@ import pytest
 from botocore.awsrequest import AWSResponse
 
 from regulars.adapters.queue import Wake
-from regulars.app import troubles
-from regulars.app.receive import receive_json
+from regulars.app.inbound.receive import receive_json
+from regulars.app.ops import outages
 from regulars.cli.doctor.business import business_checks
 from regulars.cli.doctor.stack import stack_checks
 from regulars.domain.conversation import Need
@@ -88,7 +88,7 @@ def test_the_stored_state_shows_what_has_gone_wrong(owner, world):
 
     receive_json(app, user_id="u1", text="hello")
     shop.clock.shift(timedelta(hours=1))
-    troubles.report(app, "model", Refused("model", "the key was refused"), effect="")
+    outages.report(app, "model", Refused("model", "the key was refused"), effect="")
     app.store.shop.change(lambda state: state.but(paused=True, scanned_on=app.now().date() - timedelta(days=2)))
     owner.writes("mine/business.toml", 'name = "Mine"\ndetails.a = {title = "A", text = "C"}')
 

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from regulars.adapters.business_folder import EXAMPLES, catalog_file, example_folder, read_business
 from regulars.adapters.importers import read_catalog
-from regulars.app import flagging
+from regulars.app.owner import flagging
 from regulars.cli.rehearsal.judge import holds
 from regulars.cli.rehearsal.scenarios import read_scenarios
 from regulars.domain.errors import BadInput

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from regulars.app.catalog import change_product
-from regulars.app.publishing import edit_business, plan_push, push, roll_back
+from regulars.app.business.catalog import change_product
+from regulars.app.business.publishing import edit_business, plan_push, push, roll_back
 from regulars.cli.opening import open_app
 from regulars.domain.business import Business, Review
 from regulars.domain.errors import BadInput, Conflict

@@ -9,8 +9,9 @@ import pytest
 
 from regulars.adapters.business_folder import find_folder
 from regulars.adapters.store.shop import ShopStore
-from regulars.app import backup, identity
-from regulars.app.publishing import plan_push, push, roll_back
+from regulars.app.business.publishing import plan_push, push, roll_back
+from regulars.app.customers import identity
+from regulars.app.ops import backup
 from regulars.cli.doctor.kept_answers import kept_answer_checks
 from regulars.domain.conversation import Need
 from tests.console.owner import Owner, profile, talk

@@ -4,9 +4,9 @@ from datetime import timedelta
 from functools import cached_property
 
 from regulars.adapters.importers import read_catalog, read_customers
-from regulars.app import importing
-from regulars.app.birthdays import scan
-from regulars.app.takeover import send_again
+from regulars.app.business import importing
+from regulars.app.customers.birthdays import scan
+from regulars.app.owner.takeover import send_again
 from regulars.domain.customers import PastMessage
 from tests.crash import promises
 from tests.crash.promises import answered, exactly

@@ -11,8 +11,8 @@ import httpx
 from botocore.exceptions import ClientError, ReadTimeoutError
 
 from regulars.adapters.queue import Wake
-from regulars.app import runner
-from regulars.app.sweep import sweep
+from regulars.app.ops.sweep import sweep
+from regulars.app.turn import runner
 from regulars.cli.local.template import resources
 from regulars.web.wakes import take_wakes
 from tests.conftest import NOW

@@ -6,7 +6,7 @@ import pytest
 
 from regulars.adapters.store.conversations import Tenure
 from regulars.adapters.store.table import ABSENT, Table
-from regulars.app import sending
+from regulars.app.delivery import sending
 from regulars.domain.conversation import Conversation
 from tests.crash.flows import FLOWS, BirthdayEmail, DmBurstWithMarkers, Erasure, HandOff, crash_points
 from tests.crash.promises import Doubled

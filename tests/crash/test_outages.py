@@ -4,8 +4,8 @@ import httpx
 import pytest
 from botocore.exceptions import ClientError
 
-from regulars.app.birthdays import scan
-from regulars.app.sending import MOST_TRIES
+from regulars.app.customers.birthdays import scan
+from regulars.app.delivery.sending import MOST_TRIES
 from regulars.domain.errors import RegularsError
 from tests.crash.rig import FAIL_AFTER, FAIL_BEFORE, KILL_BEFORE, OWNER, Rig
 from tests.crash.witness import tag, tags_in, witness

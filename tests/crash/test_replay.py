@@ -6,8 +6,8 @@ import pytest
 from botocore.exceptions import ClientError
 from typer.testing import CliRunner
 
-from regulars.app.birthdays import scan
-from regulars.app.dead_letters import list_dead_letters, replay
+from regulars.app.customers.birthdays import scan
+from regulars.app.ops.dead_letters import list_dead_letters, replay
 from regulars.cli.main import cli
 from regulars.domain.errors import NotFound
 from tests.crash.rig import OWNER

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import pytest
 
-from regulars.app.birthdays import scan
-from regulars.app.sweep import sweep
+from regulars.app.customers.birthdays import scan
+from regulars.app.ops.sweep import sweep
 
 HEADER = "id,name,email,birthday,marketing_consent,phone,timezone,preferences,allergies\n"
 ANA = "u1,Ana Silva,ana@example.com,1990-03-15,yes,+12025550142,,chocolate,\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from regulars.app.profile import state_fact
+from regulars.app.customers.profile import state_fact
 from regulars.domain.facts import Fact
 
 RECOMMEND = {"route": "recommend"}

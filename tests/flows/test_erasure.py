@@ -9,8 +9,9 @@ import httpx
 import pytest
 
 from regulars.adapters.store import layout
-from regulars.app import backup, importing
-from regulars.app.outbox import notify
+from regulars.app.business import importing
+from regulars.app.delivery.outbox import notify
+from regulars.app.ops import backup
 from regulars.app.waking import change_and_wake
 from regulars.domain.customers import PastMessage
 from regulars.domain.events import RawEvent

@@ -7,8 +7,8 @@ import pytest
 from regulars.adapters.store import layout
 from regulars.adapters.store.consents import consent_key
 from regulars.adapters.store.table import Put
-from regulars.app.profile import state_fact
-from regulars.app.searching import search
+from regulars.app.customers.profile import state_fact
+from regulars.app.owner.search import search
 from regulars.domain.consent import Consent
 from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Birthday, Customer

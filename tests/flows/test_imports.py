@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
-from regulars.app.permissions import record_wish
-from regulars.app.profile import state_fact
+from regulars.app.customers.permissions import record_wish
+from regulars.app.customers.profile import state_fact
 
 HEADER = "id,name,email,birthday,marketing_consent,phone,allergies\n"
 OWNER = "+12025550199"

@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 from regulars.adapters.importers import read_history
-from regulars.app.identity import link
-from regulars.app.importing import import_history
-from regulars.app.profile import retire_fact
+from regulars.app.business.importing import import_history
+from regulars.app.customers.identity import link
+from regulars.app.customers.profile import retire_fact
 from regulars.domain import learning
 
 

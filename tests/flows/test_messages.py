@@ -149,7 +149,7 @@ def test_a_long_instagram_reply_goes_in_parts_that_fit(shop):
 
 
 def test_a_dead_token_marks_it_failed_tells_the_owner_once_and_can_be_sent_again(shop):
-    from regulars.app.takeover import send_again
+    from regulars.app.owner.takeover import send_again
 
     shop.platforms.fail("messenger", Error(400, 190))
     shop.dm("messenger", "1", "hello")

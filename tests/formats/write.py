@@ -11,9 +11,10 @@ import time_machine
 from regulars.adapters.queue import Wake
 from regulars.adapters.store.flags import Flag, flag_row
 from regulars.adapters.store.sign_ins import SignIns
-from regulars.app import backup, importing
-from regulars.app.birthdays import scan
-from regulars.app.dead_letters import set_aside
+from regulars.app.business import importing
+from regulars.app.customers.birthdays import scan
+from regulars.app.ops import backup
+from regulars.app.ops.dead_letters import set_aside
 from regulars.domain.customers import PastMessage
 from tests.conftest import NOW
 from tests.world import World

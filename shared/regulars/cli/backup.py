@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.app import backup
+from regulars.app.ops import backup
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import out, safe
 from regulars.domain.errors import BadInput

@@ -12,12 +12,12 @@ import typer
 from pydantic import ValidationError
 
 from regulars.adapters.store.conversations import Stored
-from regulars.app import held
 from regulars.app.app import App
-from regulars.app.erase import erase
-from regulars.app.outcomes import await_outcome, outcome_of
-from regulars.app.profile import all_facts
-from regulars.app.receive import receive_json, thread_named
+from regulars.app.customers.erase import erase
+from regulars.app.customers.profile import all_facts
+from regulars.app.inbound.receive import receive_json, thread_named
+from regulars.app.owner import held_replies
+from regulars.app.turn.outcomes import await_outcome, outcome_of
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import STAND_IN, aside, out, safe, said
 from regulars.domain.conversation import Decision, ReviewAction
@@ -124,7 +124,7 @@ class _Chat:
         draft = self._stored().conversation.held.get(thread_named(self._thread))
         if draft is None:
             raise BadInput("No reply is held.")
-        held.decide(self._app, Decision(action=action, turn_id=draft.turn_id, version=draft.version, text=text))
+        held_replies.decide(self._app, Decision(action=action, turn_id=draft.turn_id, version=draft.version, text=text))
         deadline = time.monotonic() + _PATIENCE
         while time.monotonic() < deadline:
             turn, _ = outcome_of(self._app, draft.turn_id)

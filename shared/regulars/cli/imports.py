@@ -10,8 +10,8 @@ from pydantic_core import to_json
 from rich.progress import Progress
 
 from regulars.adapters.importers import MAX_BYTES, Reading, read_catalog, read_customers, read_history
-from regulars.app import importing
 from regulars.app.app import App
+from regulars.app.business import importing
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import aside, out, safe
 from regulars.cli.unread import MEND, unread_labels

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from regulars.adapters.business_folder import find_folder
-from regulars.app import publishing
 from regulars.app.app import App
+from regulars.app.business import publishing
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import out, safe
 from regulars.cli.unread import MEND, unread_labels

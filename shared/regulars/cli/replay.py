@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.app import dead_letters
+from regulars.app.ops import dead_letters
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import out, safe
 from regulars.domain.errors import NotFound

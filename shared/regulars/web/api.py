@@ -4,8 +4,8 @@ from functools import cache, partial
 from html import escape
 
 from regulars.adapters.webhooks import Request, handshake, read_webhook
-from regulars.app.platform_events import take_events
-from regulars.app.unsubscribe import address_behind, unsubscribe
+from regulars.app.inbound.platform_events import take_events
+from regulars.app.inbound.unsubscribe import address_behind, unsubscribe
 from regulars.web.http import (
     Call,
     Endpoint,

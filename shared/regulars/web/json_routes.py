@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from regulars.adapters.store.conversations import Stored
-from regulars.app import held, takeover
-from regulars.app.catalog import change_product
-from regulars.app.erase import erase
-from regulars.app.outcomes import await_outcome, outcome_of
-from regulars.app.receive import receive_json
-from regulars.app.whose import find_person
+from regulars.app.business.catalog import change_product
+from regulars.app.customers.erase import erase
+from regulars.app.customers.partitions import find_person
+from regulars.app.inbound.receive import receive_json
+from regulars.app.owner import held_replies, takeover
+from regulars.app.turn.outcomes import await_outcome, outcome_of
 from regulars.domain.conversation import Decision
 from regulars.domain.errors import BadInput
 from regulars.domain.facts import active, profile
@@ -70,7 +70,7 @@ def post_message(call: Call) -> Response:
 @_route("GET", "/turns/{turn_id}", shapes.TurnWithReceipt)
 def get_turn(call: Call, turn_id: str) -> Response:
     """A turn, with the receipt that says why its reply says what it does."""
-    from regulars.app.profile import receipt_of
+    from regulars.app.customers.profile import receipt_of
 
     turn, reply = outcome_of(call.app, turn_id)
     return json_response(shapes.TurnWithReceipt.of(turn_id, turn, reply, receipt=turn and receipt_of(call.app, turn)))
@@ -82,7 +82,7 @@ def review_turn(call: Call, turn_id: str) -> Response:
     review = call.body(shapes.Review)
     text = (review.text or "").replace("\0", "").strip()
     decision = Decision(action=review.action, turn_id=turn_id, version=review.version or 1, text=text)
-    return json_response(shapes.Accepted(turn_id=turn_id, accepted=held.decide(call.app, decision)), 202)
+    return json_response(shapes.Accepted(turn_id=turn_id, accepted=held_replies.decide(call.app, decision)), 202)
 
 
 @_route("PATCH", "/catalog/{id}", shapes.ProductView, body=shapes.ProductChange)
@@ -99,7 +99,7 @@ def patch_product(call: Call, product_id: str) -> Response:
 @_route("POST", "/jobs/birthday/run", shapes.Scanned, statuses=(202,))
 def run_birthdays(call: Call) -> Response:
     """Run the birthday scan now."""
-    from regulars.app.birthdays import scan
+    from regulars.app.customers.birthdays import scan
 
     found = scan(call.app, by_hand=True)
     skipped = [{"user_id": user_id, "reason": reason} for user_id, reason in sorted(found.skipped.items())[:_PAGE]]
@@ -109,7 +109,7 @@ def run_birthdays(call: Call) -> Response:
 @_route("GET", "/users/{id}/memories", shapes.Memories)
 def get_memories(call: Call, user_id: str) -> Response:
     """Facts with the words they came from, the profile, and standing instructions."""
-    from regulars.app.profile import all_facts, find_customer
+    from regulars.app.customers.profile import all_facts, find_customer
 
     facts = all_facts(call.app, find_customer(call.app, user_id).key)
     instructions = [fact.value for fact in active(facts, "instruction")]
@@ -137,8 +137,8 @@ def get_records(call: Call, user_id: str) -> Response:
 @_route("GET", "/users/{id}/products", shapes.Page[shapes.ProductView], query=("cursor", "limit"))
 def get_products(call: Call, user_id: str) -> Response:
     """Every product, and why it may or may not be offered to this customer."""
-    from regulars.app.profile import find_customer
-    from regulars.app.restrictions import safety_for
+    from regulars.app.customers.profile import find_customer
+    from regulars.app.customers.restrictions import safety_for
 
     store, shop = call.app.store, call.app.store.shop.state()
     safety = safety_for(call.app, find_customer(call.app, user_id), store.shop.business(shop))
@@ -164,8 +164,8 @@ def get_recall(call: Call, user_id: str) -> Response:
 @_route("GET", "/users/{id}/export", dict[str, Any])
 def get_export(call: Call, user_id: str) -> Response:
     """Everything kept about one person."""
-    from regulars.app.asked_details import details_from
-    from regulars.app.export import export_person
+    from regulars.app.customers.asked_details import details_from
+    from regulars.app.customers.export import export_person
 
     stored = find_person(call.app, user_id)
     return json_response(export_person(call.app, stored) | {"details": details_from(call.app, stored)})
@@ -174,7 +174,7 @@ def get_export(call: Call, user_id: str) -> Response:
 @_route("GET", "/users/{id}/details", shapes.Page[shapes.AskedDetailView], query=("cursor", "limit"))
 def get_details(call: Call, user_id: str) -> Response:
     """The business details that came from this person's questions."""
-    from regulars.app.asked_details import details_from
+    from regulars.app.customers.asked_details import details_from
 
     details = details_from(call.app, find_person(call.app, user_id))
     return _page(call, details, lambda detail: shapes.AskedDetailView(**asdict(detail)))
@@ -183,7 +183,7 @@ def get_details(call: Call, user_id: str) -> Response:
 @_route("DELETE", "/users/{id}", shapes.Erased, query=("remove_details",))
 def delete_user(call: Call, user_id: str) -> Response:
     """Erase a person everywhere. `remove_details` is personal (the default), all, none, or codes with commas."""
-    from regulars.app.asked_details import erase_details
+    from regulars.app.customers.asked_details import erase_details
 
     stored = find_person(call.app, user_id)
     outcome = erase_details(call.app, stored, _details_to_remove(call, stored))
@@ -193,7 +193,7 @@ def delete_user(call: Call, user_id: str) -> Response:
 
 
 def _details_to_remove(call: Call, stored: Stored) -> dict[str, bool]:
-    from regulars.app.asked_details import details_from
+    from regulars.app.customers.asked_details import details_from
 
     wanted = call.query.get("remove_details", "personal")
     if wanted == "personal":
@@ -222,7 +222,7 @@ def resume_user(call: Call, user_id: str) -> Response:
 @_route("POST", "/users/{id}/memories/{fact_id}/retire", shapes.Memories)
 def retire_memory(call: Call, user_id: str, fact_id: str) -> Response:
     """Retire a fact on the owner's word. This lifts an allergy too."""
-    from regulars.app.profile import retire_fact
+    from regulars.app.customers.profile import retire_fact
 
     retire_fact(call.app, call.app.store.conversations.get(user_id), fact_id)
     return get_memories(call, user_id)
@@ -231,7 +231,7 @@ def retire_memory(call: Call, user_id: str, fact_id: str) -> Response:
 @_route("POST", "/users/{id}/memories/{fact_id}/restore", shapes.Memories)
 def restore_memory(call: Call, user_id: str, fact_id: str) -> Response:
     """Restore a retired fact."""
-    from regulars.app.profile import restore_fact
+    from regulars.app.customers.profile import restore_fact
 
     restore_fact(call.app, call.app.store.conversations.get(user_id), fact_id)
     return get_memories(call, user_id)

@@ -9,10 +9,10 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from botocore.exceptions import BotoCoreError, ClientError
 
 from regulars.adapters.queue import Wake
-from regulars.app import runner
 from regulars.app.app import App
 from regulars.app.log import cause_of, log_failure
-from regulars.app.shift import backoff
+from regulars.app.turn import runner
+from regulars.app.turn.run_context import backoff
 from regulars.domain.errors import RegularsError
 
 

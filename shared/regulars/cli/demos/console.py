@@ -9,11 +9,13 @@ from typing import Any
 import httpx
 
 from regulars.adapters.channels.console import Console
-from regulars.app import birthdays, deliveries, takeover
-from regulars.app.details import change_business
-from regulars.app.flagging import flag_reply
-from regulars.app.importing import import_customers
-from regulars.app.platform_events import take_events
+from regulars.app.business.details import change_business
+from regulars.app.business.importing import import_customers
+from regulars.app.customers import birthdays
+from regulars.app.delivery import statuses
+from regulars.app.inbound.platform_events import take_events
+from regulars.app.owner import takeover
+from regulars.app.owner.flagging import flag_reply
 from regulars.cli.demos.stage import Stage
 from regulars.domain.customers import Birthday, Customer
 from regulars.domain.errors import Refused
@@ -100,7 +102,7 @@ class Shopfront(Stage):
             app.store.people.change_message(stored.key, theirs.id, lambda message: message.but(seen=(_PHOTO,)))
         self.drain()
         if (reply := app.store.people.latest(stored.key, 1)[0]).status == "sent":
-            deliveries.confirm(app, stored, reply.id, 0, reply.part_ids[0], "read")
+            statuses.confirm(app, stored, reply.id, 0, reply.part_ids[0], "read")
 
     def _counts(self) -> None:
         """Made up, so that the charts have a fortnight to show."""

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from regulars.app.app import App
-from regulars.app.dead_letters import list_dead_letters
-from regulars.app.outbox import ways_to_owner
-from regulars.app.publishing import plan_push
+from regulars.app.business.publishing import plan_push
+from regulars.app.delivery.outbox import ways_to_owner
+from regulars.app.ops.dead_letters import list_dead_letters
 from regulars.cli.doctor.findings import Check, Finding
 from regulars.cli.unread import MEND, unread_labels
 

@@ -9,7 +9,7 @@ import typer
 from rich.text import Text
 
 from regulars.adapters.business_folder import find_folder
-from regulars.app.folder import load_business
+from regulars.app.business.folder import load_business
 from regulars.cli.doctor.business import business_checks
 from regulars.cli.doctor.findings import Check, Finding
 from regulars.cli.doctor.kept_answers import kept_answer_checks

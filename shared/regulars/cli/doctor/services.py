@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from regulars.adapters.importers import read_catalog
 from regulars.adapters.models.embeddings import Embeddings
-from regulars.app import feed
 from regulars.app.app import App
-from regulars.app.importing import options_for
+from regulars.app.business import feed
+from regulars.app.business.importing import options_for
 from regulars.cli.doctor.findings import Check, Finding
 from regulars.domain.business import Business
 from regulars.domain.usage import Meter

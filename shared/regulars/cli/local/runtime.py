@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Self
 from regulars.adapters.business_folder import find_folder
 from regulars.adapters.store.conversations import Change
 from regulars.adapters.store.layout import HEAD
-from regulars.app import birthdays
+from regulars.app.business.publishing import plan_push, push
+from regulars.app.customers import birthdays
 from regulars.app.log import log_failure
-from regulars.app.publishing import plan_push, push
-from regulars.app.sweep import sweep, wake_due
+from regulars.app.ops.sweep import sweep, wake_due
 from regulars.cli.local.aws import LocalAws
 from regulars.cli.local.clock import clock_start
 from regulars.cli.local.template import resources

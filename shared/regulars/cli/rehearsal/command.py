@@ -13,7 +13,7 @@ from regulars.adapters.business_folder import find_folder, read_business
 from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
 from regulars.app.app import App
-from regulars.app.publishing import plan_push
+from regulars.app.business.publishing import plan_push
 from regulars.cli.local.runtime import Local
 from regulars.cli.opening import open_app
 from regulars.cli.rehearsal import labelled

@@ -11,11 +11,11 @@ from regulars.adapters.channels.console import Console
 from regulars.adapters.models.embeddings import Embeddings
 from regulars.adapters.store.conversations import Stored
 from regulars.adapters.web_search import WebSearch
-from regulars.app import birthdays
-from regulars.app.importing import import_customers
-from regulars.app.outcomes import outcome_of
-from regulars.app.profile import all_facts
-from regulars.app.receive import receive
+from regulars.app.business.importing import import_customers
+from regulars.app.customers import birthdays
+from regulars.app.customers.profile import all_facts
+from regulars.app.inbound.receive import receive
+from regulars.app.turn.outcomes import outcome_of
 from regulars.cli.local.runtime import Local
 from regulars.cli.rehearsal.judge import Seen
 from regulars.cli.rehearsal.scenarios import Scenario, Step

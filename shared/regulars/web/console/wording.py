@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from regulars.app.restrictions import Effect
+from regulars.app.customers.restrictions import Effect
 from regulars.domain.business import Business
 from regulars.domain.conversation import Conversation
 from regulars.domain.messages import Message

@@ -6,10 +6,10 @@ from typing import get_args
 
 from babel.numbers import get_currency_precision
 
-from regulars.app import keeping
-from regulars.app.askers import Asker
-from regulars.app.catalog import change_product
-from regulars.app.details import change_business, keep_detail, remove_detail
+from regulars.app.business.catalog import change_product
+from regulars.app.business.details import change_business, keep_detail, remove_detail
+from regulars.app.customers.askers import Asker
+from regulars.app.owner import kept_answers
 from regulars.domain.business import Business, ReviewMode
 from regulars.domain.errors import BadInput
 from regulars.domain.money import plain
@@ -34,8 +34,8 @@ def change_detail(visit: Visit) -> Response:
         return redirect(url("/business", done="removed"))
     title, text, more = visit.field("title"), visit.field("text"), {n: visit.field(n) for n in ("about", "note")}
     if code in visit.business.details and visit.business.is_kept_answer(code):
-        wording = keeping.checked(visit.app, Asker(), code, title=title, text=text)
-        if not keeping.keep(visit.app, wording, confirmation=visit.field("confirmed"), **more):
+        wording = kept_answers.checked(visit.app, Asker(), code, title=title, text=text)
+        if not kept_answers.keep(visit.app, wording, confirmation=visit.field("confirmed"), **more):
             to, back = url("/business/details"), url("/business")
             return visit.page("keep", wording=wording, to=to, back=back, more=more, has_replied=False, tab="business")
     else:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
 
-from regulars.app import attending, held, takeover
-from regulars.app.asked_details import details_from
-from regulars.app.profile import all_facts
+from regulars.app.customers.asked_details import details_from
+from regulars.app.customers.profile import all_facts
+from regulars.app.owner import held_replies, owner_actions, takeover
 from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
@@ -78,14 +78,14 @@ def review(visit: Visit, key: str) -> Response:
     if len(visit.field("text")) > MAX_TEXT:
         raise BadInput(f"text: write at most {MAX_TEXT} characters.")
     decision = _decision(visit, visit.choice("action", get_args(ReviewAction)))
-    if not held.decide(visit.app, decision):
+    if not held_replies.decide(visit.app, decision):
         raise Conflict("That draft is no longer waiting: it has been dealt with, or a newer message has superseded it.")
     return _back(visit, key, decision.action)
 
 
 @route("POST", "/conversations/{key}/stop-countdown")
 def stop_countdown(visit: Visit, key: str) -> Response:
-    attending.stop_countdown(visit.app, visit.customer(key), _decision(visit, "send"))
+    owner_actions.stop_countdown(visit.app, visit.customer(key), _decision(visit, "send"))
     return _back(visit, key, "waiting")
 
 
@@ -106,22 +106,22 @@ def switch_assistant(visit: Visit, key: str) -> Response:
 @route("POST", "/conversations/{key}/need")
 def attend(visit: Visit, key: str) -> Response:
     app, stored = visit.app, visit.customer(key)
-    need = attending.waiting_need(stored, visit.field("kind"), visit.field("about"), visit.field("since"))
+    need = owner_actions.waiting_need(stored, visit.field("kind"), visit.field("about"), visit.field("since"))
     action = visit.choice("action", ("answer", "again", "arrived", "dismiss", "erase", "export"))
     if action in ("erase", "export"):
         if action != need.kind:
             raise BadInput("That is not what they asked for, so nothing was done.")
         return erase_as_chosen(visit, stored) if action == "erase" else export(visit, key)
     if action == "answer":
-        attending.answer_question(app, stored, need, visit.field("text"))
+        owner_actions.answer_question(app, stored, need, visit.field("text"))
         if visit.field("keep"):
             return offer_to_keep(visit, stored, need)
     elif action == "again":
         takeover.send_again(app, stored, need.id)
     elif action == "arrived":
-        attending.mark_arrived(app, stored, need)
+        owner_actions.mark_arrived(app, stored, need)
     else:
-        attending.dismiss(app, stored, need)
+        owner_actions.dismiss(app, stored, need)
     return _back(visit, key, "replied" if action in ("answer", "again") else "")
 
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from typing import get_args
 
 from regulars.adapters.store.conversations import Stored
-from regulars.app import profile
-from regulars.app.asked_details import details_from, erase_details
-from regulars.app.erase import erase
-from regulars.app.export import export_person
-from regulars.app.permissions import Wish, permissions, record_wish
-from regulars.app.restrictions import effect_of
+from regulars.app.customers import profile
+from regulars.app.customers.asked_details import details_from, erase_details
+from regulars.app.customers.erase import erase
+from regulars.app.customers.export import export_person
+from regulars.app.customers.permissions import Wish, permissions, record_wish
+from regulars.app.customers.restrictions import effect_of
 from regulars.domain import records
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import RESTRICTIONS, Kind, active

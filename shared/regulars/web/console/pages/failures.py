@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from regulars.adapters.store.layout import key_of
-from regulars.app import dead_letters
+from regulars.app.ops import dead_letters
 from regulars.domain.errors import NotFound
 from regulars.web.console.visit import Visit, redirect, route, url
 from regulars.web.http import Response

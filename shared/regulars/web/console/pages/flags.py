@@ -1,7 +1,7 @@
 """Flagged replies, and the better ones."""
 
 from regulars.adapters.store.lists import PAGE
-from regulars.app import flagging
+from regulars.app.owner import flagging
 from regulars.web.console.visit import Visit, download, redirect, route, url
 from regulars.web.http import Response
 

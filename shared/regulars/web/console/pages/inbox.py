@@ -1,7 +1,7 @@
 """What needs the owner, then everyone else; and search."""
 
 from regulars.adapters.store.lists import Listed, Lists
-from regulars.app.searching import search
+from regulars.app.owner.search import search
 from regulars.web.console.visit import Visit, route
 from regulars.web.http import Response
 

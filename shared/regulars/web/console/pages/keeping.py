@@ -1,8 +1,8 @@
 """The step between answering one customer and telling everyone."""
 
 from regulars.adapters.store.conversations import Stored
-from regulars.app import keeping
-from regulars.app.askers import asker_of, mark_of
+from regulars.app.customers.askers import asker_of, mark_of
+from regulars.app.owner import kept_answers
 from regulars.domain.conversation import Need
 from regulars.domain.errors import BadInput
 from regulars.domain.titles import neutral_title
@@ -16,8 +16,8 @@ def offer_to_keep(visit: Visit, stored: Stored, need: Need) -> Response:
     is_owners = bool(title) and not (asker.wrote(title) or asker.is_quoted_by(title))
     if not is_owners:
         title = neutral_title(need.text, text, asker.names)
-    wording = keeping.checked(visit.app, asker, keeping.code_for(need.id), title=title, text=text)
-    if is_owners and keeping.keep(visit.app, wording, asked_by=mark_of(stored.conversation.id)):
+    wording = kept_answers.checked(visit.app, asker, kept_answers.code_for(need.id), title=title, text=text)
+    if is_owners and kept_answers.keep(visit.app, wording, asked_by=mark_of(stored.conversation.id)):
         return redirect(url(f"/conversations/{stored.key}", done="kept") + "#end")
     return _preview(visit, stored, wording, has_replied=True)
 
@@ -26,15 +26,15 @@ def offer_to_keep(visit: Visit, stored: Stored, need: Need) -> Response:
 def keep_answer(visit: Visit, key: str) -> Response:
     stored, code = visit.customer(key), visit.field("code")
     mark, taken = mark_of(stored.conversation.id), visit.business.details.get(code)
-    if code != keeping.code_for(code) or (taken and taken.asked_by not in map(mark_of, stored.conversation.ids)):
+    if code != kept_answers.code_for(code) or (taken and taken.asked_by not in map(mark_of, stored.conversation.ids)):
         raise BadInput("That is not an answer to this customer, so nothing was kept.")
     asker = asker_of(visit.app, stored)
-    wording = keeping.checked(visit.app, asker, code, title=visit.field("title"), text=visit.field("text"))
-    if keeping.keep(visit.app, wording, confirmation=visit.field("confirmed"), asked_by=mark):
+    wording = kept_answers.checked(visit.app, asker, code, title=visit.field("title"), text=visit.field("text"))
+    if kept_answers.keep(visit.app, wording, confirmation=visit.field("confirmed"), asked_by=mark):
         return redirect(url(f"/conversations/{stored.key}", done="kept") + "#end")
     return _preview(visit, stored, wording, has_replied=False)
 
 
-def _preview(visit: Visit, stored: Stored, wording: keeping.Wording, *, has_replied: bool) -> Response:
+def _preview(visit: Visit, stored: Stored, wording: kept_answers.Wording, *, has_replied: bool) -> Response:
     here = url(f"/conversations/{stored.key}")
     return visit.page("keep", wording=wording, to=f"{here}/keep", back=f"{here}#end", more={}, has_replied=has_replied)

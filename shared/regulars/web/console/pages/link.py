@@ -4,10 +4,10 @@ from calendar import month_name
 from typing import Any
 
 from regulars.adapters.store.conversations import Stored
-from regulars.app.linking import link_records, sides_of
-from regulars.app.permissions import permissions
-from regulars.app.profile import all_facts
-from regulars.app.searching import search
+from regulars.app.customers.linking import link_records, sides_of
+from regulars.app.customers.permissions import permissions
+from regulars.app.customers.profile import all_facts
+from regulars.app.owner.search import search
 from regulars.domain import linking
 from regulars.domain.customers import CONSENT_OF
 from regulars.domain.facts import active

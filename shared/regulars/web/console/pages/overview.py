@@ -9,7 +9,7 @@ from regulars.adapters.store import layout
 from regulars.adapters.store.lists import Lists
 from regulars.adapters.store.stats import Counter
 from regulars.adapters.store.table import Key
-from regulars.app.attending import pause_everything
+from regulars.app.owner.owner_actions import pause_everything
 from regulars.domain.birthdays import Greeting, days_between, falls_on
 from regulars.domain.customers import Customer
 from regulars.web.console.visit import Visit, redirect, route, url

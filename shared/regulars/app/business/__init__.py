@@ -1,0 +1,1 @@
+"""The business and its catalog: publishing, editing and importing."""

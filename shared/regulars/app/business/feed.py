@@ -1,0 +1,59 @@
+"""Keeps the catalog true from the business's feed. A feed that fails, or collapses, changes nothing."""
+
+import hashlib
+from datetime import timedelta
+from urllib.parse import urljoin
+
+from regulars.adapters.http import Service
+from regulars.adapters.importers import MAX_BYTES, read_catalog
+from regulars.app.app import App
+from regulars.app.business.importing import options_for
+from regulars.app.ops import outages
+from regulars.domain.business import Business
+from regulars.domain.errors import BadInput, Refused, ServiceError, TooMuch
+from regulars.domain.shop import Shop
+
+FEED = "the catalog feed"
+_RETRY = timedelta(minutes=30)
+_MOST_REDIRECTS = 5
+
+
+def read_feed(app: App, shop: Shop) -> None:
+    business, now = app.store.shop.business(shop), app.now()
+    every = timedelta(hours=business.feed.every_hours)
+    wait = min(every, _RETRY) if FEED in shop.troubles else every
+    if not business.feed.url or (shop.feed_read_at and now < shop.feed_read_at + wait):
+        return
+    app.store.shop.change(lambda state: state.but(feed_read_at=now))  # First, so that the next sweep leaves it alone.
+    try:
+        _load(app, shop, business)
+    except (BadInput, TooMuch) as error:
+        outages.report(app, FEED, Refused(FEED, str(error).rstrip(".")), effect="The old catalog stays.")
+    except ServiceError as error:
+        outages.report(app, FEED, error, effect="The old catalog stays.")
+    else:
+        outages.clear(app, shop, FEED)
+
+
+def _load(app: App, shop: Shop, business: Business) -> None:
+    data = download(app, business.feed.url)
+    products = read_catalog(data, options=options_for(app, business)).rows
+    # Of the products, not the bytes: a sale that ends changes the one and not the other.
+    content = hashlib.sha256("".join(product.model_dump_json() for product in products).encode()).hexdigest()[:24]
+    if shop.catalog_from == "feed" and shop.files_read.get("feed") == content:
+        return
+    before = sum(product.on_sale for product in app.store.shop.catalog(shop)) if shop.catalog_from != "folder" else 0
+    if 2 * (after := sum(product.on_sale for product in products)) < before:
+        raise BadInput(f"It has {after} products on sale, where there were {before}. If that is right, import it once.")
+    app.store.shop.replace_catalog(products, "feed", content)
+
+
+def download(app: App, url: str) -> bytes:
+    for _ in range(_MOST_REDIRECTS):
+        reply = Service(FEED, app.http).request("GET", url, seconds=60, max_bytes=MAX_BYTES)
+        if reply.ok:
+            return reply.content
+        if not (300 <= reply.status < 400 and "location" in reply.headers):
+            raise reply.fault()
+        url = urljoin(url, reply.headers["location"])
+    raise Refused(FEED, "it redirects too often")

@@ -1,0 +1,218 @@
+"""Brings what the importers have read into the store."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from regulars.adapters.importers import Options
+from regulars.adapters.store import layout
+from regulars.adapters.store.conversations import Change, Stored
+from regulars.adapters.store.table import Key
+from regulars.app.app import App
+from regulars.app.customers import households
+from regulars.app.customers.erased import was_erased
+from regulars.app.customers.history import FROM_FILE, keep_history, since_erasure
+from regulars.app.customers.identity import add_aliases
+from regulars.app.waking import wake
+from regulars.domain.business import Business
+from regulars.domain.consent import contact
+from regulars.domain.conversation import Conversation
+from regulars.domain.customers import Customer, PastMessage, address_of
+from regulars.domain.linking import has_owners_name
+from regulars.domain.overruling import still_overruled, without_overruled
+from regulars.domain.products import Product
+from regulars.domain.usage import Meter
+
+_MOST_NAMED = 50
+_ERASED = "they were erased"
+
+
+@dataclass
+class Report:
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    notes: list[str] = field(default_factory=list)
+    left_alone: dict[str, list[str]] = field(default_factory=dict)
+    """By reason, the ids of the rows that were not taken, or not whole."""
+
+    def leave(self, row_id: str, reason: str) -> None:
+        self.left_alone.setdefault(reason, []).append(row_id)
+
+    def summed_up(self) -> "Report":
+        """What was left alone comes first among the notes, since a long list of them is cut short."""
+        for reason, ids in reversed(self.left_alone.items()):
+            named = ", ".join(ids[:_MOST_NAMED]) + (", …" if len(ids) > _MOST_NAMED else "")
+            self.notes.insert(0, f"{len(ids)} left alone, because {reason}: {named}.")
+        return self
+
+    def count(self, before: object, after: object) -> None:
+        if before is None:
+            self.added += 1
+        elif before == after:
+            self.unchanged += 1
+        else:
+            self.changed += 1
+
+
+def options_for(app: App, business: Business, **given: Any) -> Options:
+    zone = app.settings.timezone.key
+    return Options(region=business.country, timezone=zone, product_url=business.product_url, now=app.now(), **given)
+
+
+def import_catalog(app: App, products: Sequence[Product], *, dry_run: bool = False) -> Report:
+    old, report = app.store.shop.catalog(), Report()
+    for product in products:
+        report.count(old.get(product.id), product)
+    report.removed = len(old) - report.changed - report.unchanged
+    if not dry_run:
+        app.store.shop.replace_catalog(products, "import")
+    return report
+
+
+def import_customers(
+    app: App, customers: Sequence[Customer], *, dry_run: bool = False, progress: Callable[[], None] = lambda: None
+) -> Report:
+    """Each person is one write, so an import that stops halfway is finished by running it again."""
+    report = Report()
+    for customer in customers:
+        _import_customer(app, customer, report, dry_run=dry_run)
+        progress()
+    return report.summed_up()
+
+
+def _import_customer(app: App, row: Customer, report: Report, *, dry_run: bool) -> None:
+    stored, before = _same_person(app, row)
+    is_known = before is not None and bool(row.name or (row.has_own_id and row.id in stored.conversation.ids))
+    if stored.conversation.erasing or was_erased(app, row, is_known=is_known):
+        report.leave(row.id, _ERASED)
+        return
+    if row.id not in stored.conversation.ids and row.has_own_id and before:
+        report.notes.append(f"{row.id} has the name and address of {before.id}, and is merged into them.")
+    row, kept = without_overruled(row, before, stored.conversation.overruled) if before else (row, [])
+    after = before.updated_with(row).but(id=before.id) if before else row.but(id=stored.conversation.id)
+    if row.name and stored.rev and _keeps_name(app, stored.conversation, row.name):
+        kept.append("name")
+    for name in kept:
+        report.leave(row.id, f"you set their {name.replace('_', ' ')} in the console")
+    report.count(before, after)
+    if not dry_run:
+        _record_withdrawals(app, before, after)
+        _save(app, stored, before, after, row, report)
+
+
+def import_history(
+    app: App, past: Sequence[PastMessage], *, dry_run: bool = False, progress: Callable[[int], None] = lambda _: None
+) -> Report:
+    by_customer: dict[str, list[PastMessage]] = defaultdict(list)
+    for message in past:
+        by_customer[message.user_id].append(message)
+    report, conversations = Report(), app.store.conversations
+    for user_id, given in by_customer.items():
+        stored = conversations.find_or_start(user_id)
+        messages = since_erasure(app, [user_id], given, is_here=bool(stored.rev))
+        if len(messages) < len(given):
+            report.leave(user_id, _ERASED)
+        if messages and not dry_run:
+            stored, _ = conversations.change(stored, lambda change: change.conversation.open_index())
+        added = keep_history(app, stored.key, messages, channel=FROM_FILE, meter=Meter(), dry_run=dry_run)
+        report.added += added
+        report.unchanged += len(messages) - added
+        progress(len(given))
+    return report.summed_up()
+
+
+def _imported(app: App, stored: Stored) -> Customer | None:
+    return households.with_profiles(app, [stored])[0].profile
+
+
+def _same_person(app: App, customer: Customer) -> tuple[Stored, Customer | None]:
+    conversations = app.store.conversations
+    own = conversations.find_or_start(customer.id)
+    if own.rev and (before := _imported(app, own)):
+        return own, before
+    holders = households.people_named(app, customer.addresses)
+    listed = [name for holder in holders for name in holder.stored.conversation.shares_address_with]
+    for person in (*holders, *households.people_named(app, listed)):
+        is_there = not person.addresses.isdisjoint(map(address_of, customer.addresses))
+        if is_there and person.profile and not person.profile.is_someone_else(customer):
+            return person.stored, person.profile
+    return own, None
+
+
+def _keeps_name(app: App, conversation: Conversation, on_file: str) -> bool:
+    if conversation.name in ("", on_file[:100]):
+        return False
+    keys = (layout.key_of(conversation.id), *conversation.absorbing)
+    return any(has_owners_name(app.store.people.known(key).facts) for key in keys)
+
+
+def _record_withdrawals(app: App, before: Customer | None, after: Customer) -> None:
+    """Withdrawn consent is kept apart from the profile, where no later file can undo it."""
+    before = before or Customer(id=after.id)
+    has_unsubscribed = after.unsubscribed and not (before.unsubscribed and before.email == after.email)
+    if after.email and (has_unsubscribed or (before.email_consent and after.email_consent is False)):
+        app.store.consents.record([contact("email", after.email)], "no_marketing", app.now())
+    if after.phone and before.phone_consent and after.phone_consent is False:
+        app.store.consents.record([contact("sms", after.phone)], "no_marketing", app.now())
+
+
+def _save(app: App, stored: Stored, before: Customer | None, after: Customer, row: Customer, report: Report) -> None:
+    holders = households.people_named(app, [name for name in after.addresses if name not in stored.conversation.ids])
+    others = [each for each in holders if each.id != stored.conversation.id and _stays_apart(each, after, stored)]
+    taken = {address_of(name) for other in others for name in other.stored.conversation.ids}
+    aliases = [row.id, *(name for name in after.addresses if address_of(name) not in taken)]
+    given_up = set(map(address_of, before.addresses if before else ())) - set(map(address_of, after.addresses))
+
+    def save(change: Change) -> None:
+        conversation = change.conversation
+        if after != before:
+            change.put(change.rows.imported(after))
+        if before:
+            conversation.overruled = still_overruled(row, before, conversation.overruled)
+        add_aliases(app, change, aliases)
+        if row.name and not _keeps_name(app, conversation, row.name):
+            conversation.name = row.name[:100]
+        conversation.name = conversation.name or after.name[:100]
+        _give_up(app, change, given_up)
+
+    saved, _ = app.store.conversations.change(stored, save)
+    for alias in set(stored.conversation.aliases) - set(saved.conversation.aliases):
+        app.checkpoints.delete_thread(layout.key_of(alias))  # No erasure would find these any more.
+    if others or saved.conversation.shares_address_with:
+        sharing = households.update(app, saved)
+        report.notes += [_sharing_note(row, after, other, len(sharing)) for other in others]
+    if saved.conversation.absorbing:
+        wake(app, saved)
+
+
+def _stays_apart(holder: households.Person, customer: Customer, stored: Stored) -> bool:
+    is_housemate = holder.id in stored.conversation.shares_address_with
+    return holder.profile is not None and (is_housemate or holder.profile.is_someone_else(customer))
+
+
+def _sharing_note(row: Customer, after: Customer, holder: households.Person, sharing: int) -> str:
+    kind = "email address" if after.email in holder.addresses else "number"
+    if sharing > households.MOST_SHARING:
+        return (
+            f"{row.id} shares their {kind} with over {households.MOST_SHARING} others, so their allergies stay apart."
+        )
+    return f"{row.id} shares their {kind} with {holder.id}, who keeps it. The allergies of both count."
+
+
+def _give_up(app: App, change: Change, addresses: set[str]) -> None:
+    """The number may be a stranger's by now."""
+    conversation = change.conversation
+    in_use = {*conversation.absorbing, *(pointer.split(":")[0] for pointer in conversation.checkpoints.values())}
+    gone = {layout.key_of(alias) for alias in conversation.aliases if address_of(alias) in addresses} - in_use
+    if not gone:
+        return
+    conversation.aliases = [alias for alias in conversation.aliases if layout.key_of(alias) not in gone]
+    change.deletes += [Key(key, layout.HEAD) for key in gone]
+    for head in app.store.table.get_many(
+        Key(layout.key_of(alias), layout.HEAD) for alias in conversation.aliases
+    ).values():
+        if (alias := Stored.of(head).conversation).same_as in gone:  # It led here by way of that address.
+            change.put(layout.head_row(Conversation(id=alias.id, same_as=change.rows.customer), head.rev))

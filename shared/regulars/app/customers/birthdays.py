@@ -1,0 +1,192 @@
+"""The daily scan, and where each greeting goes."""
+
+import secrets
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import chain, count
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from regulars.adapters.store.conversations import Change, Erasing, Stored
+from regulars.app.app import App
+from regulars.app.customers import households
+from regulars.app.customers.erased import was_erased
+from regulars.app.waking import change_and_wake
+from regulars.domain.base import digest
+from regulars.domain.birthdays import Greeting, Occasion, coming, days_to_scan, way_to_greet
+from regulars.domain.business import NOT_IN_TRIAL, Business
+from regulars.domain.consent import UNSUBSCRIBED, contact, contacts_of
+from regulars.domain.conversation import Conversation, Job
+from regulars.domain.customers import Customer
+from regulars.domain.leaving import PAUSED
+from regulars.domain.linking import has_owners_name
+from regulars.domain.messages import OUTREACH, Message
+
+if TYPE_CHECKING:
+    from regulars.app.turn.run_context import Shift
+
+_THREADS = 8
+
+
+@dataclass
+class Scan:
+    queued: list[str] = field(default_factory=list)
+    """Due now."""
+    scheduled: list[str] = field(default_factory=list)
+    """Due within the look-ahead."""
+    skipped: dict[str, str] = field(default_factory=dict)
+
+
+def scan(app: App, *, by_hand: bool = False) -> Scan:
+    """Safe to fire any number of times. Run by hand, it does not wait for the hour where no time zone is known."""
+    now, store = app.now(), app.store
+    business = store.shop.business(store.shop.change(lambda shop: shop.but(scan_started=now)))
+    scanner, days = _Scanner(app, business, now, by_hand), days_to_scan(now)
+    fetched = ((customer, True) for customer in app.user_api.born_on(days)) if app.user_api else ()
+    people: dict[str, tuple[Customer, bool]] = {}
+    for customer, is_fetched in chain(fetched, ((customer, False) for customer in store.people.born_on(days))):
+        people.setdefault(customer.id, (customer, is_fetched))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        list(pool.map(lambda person: scanner.consider(*person), people.values()))
+    today = now.astimezone(app.settings.timezone).date()
+    store.shop.change(lambda shop: shop.but(scan_started=None, scanned_on=today))
+    return scanner.result
+
+
+class _Scanner:
+    def __init__(self, app: App, business: Business, now: datetime, by_hand: bool) -> None:
+        self._app, self._business, self._now, self._by_hand = app, business, now, by_hand
+        self._places: defaultdict[datetime, count[int]] = defaultdict(count)
+        self.result = Scan()
+
+    def consider(self, customer: Customer, is_fetched: bool) -> None:
+        app = self._app
+        if (occasion := _occasion(app, customer, self._now)) is None:
+            return
+        if self._by_hand and not customer.timezone and occasion.starts <= self._now:
+            occasion = occasion.but(greet_at=self._now)
+        stored = app.store.conversations.find_or_start(customer.id)
+        way = _way(app, self._business, stored.conversation, customer)
+        if not stored.rev and _may_be_erased(app, customer):  # Then nothing is written about them.
+            self.result.skipped[customer.id] = way if isinstance(way, str) else UNSUBSCRIBED
+            return
+        if stored.rev and not set(customer.addresses) <= set(stored.conversation.ids):
+            households.update(app, stored)  # A housemate's allergy binds this greeting, listed yet or not.
+        try:
+            outcome = self._schedule(stored, customer, occasion, way, is_fetched)
+        except Erasing:
+            return
+        if outcome == "skipped":
+            self.result.skipped[customer.id] = str(way)
+        elif outcome:
+            (self.result.queued if occasion.greet_at <= self._now else self.result.scheduled).append(customer.id)
+
+    def _schedule(
+        self, stored: Stored, customer: Customer, occasion: Occasion, way: tuple[str, str] | str, is_fetched: bool
+    ) -> str:
+        app, start = self._app, max(occasion.greet_at, self._now)
+        job_id = digest("birthday", str(occasion.year))
+
+        def edit(change: Change) -> str:
+            conversation = change.conversation
+            # Every write of a greeting's row goes through the conversation's, so this read cannot be raced.
+            before = next(
+                (g for g in app.store.people.greetings(change.rows.customer) if g.year == occasion.year), None
+            )
+            waiting = [job for job in conversation.inbox if job.id == job_id]
+            if before and before.status != "skipped":
+                if not (waiting and start < waiting[0].at):  # Only a run by hand brings one forward.
+                    return ""
+                conversation.consume(waiting)
+            if is_fetched:
+                change.put(change.rows.fetched(customer))
+                if not (conversation.name and has_owners_name(app.store.people.known(change.rows.customer).facts)):
+                    conversation.name = customer.name[:100] or conversation.name
+            if isinstance(way, str):
+                change.put(change.rows.greeting(Greeting(year=occasion.year, status="skipped", reason=way)))
+                return "skipped"
+            # Greetings that share a moment are spaced out, to stay within the channel's rate limit.
+            place = 0 if way[0] == "console" else next(self._places[start])
+            due = min(start + timedelta(seconds=place / app.settings.outreach_per_second), occasion.ends)
+            year, ends = str(occasion.year), occasion.ends
+            conversation.add(
+                Job(id=job_id, kind="birthday", thread=OUTREACH, about=year, at=start, due=due, not_after=ends)
+            )
+            change.put(change.rows.greeting(Greeting(year=occasion.year, status="scheduled")))
+            return "scheduled"
+
+        return change_and_wake(app, stored, edit)
+
+
+def _may_be_erased(app: App, customer: Customer) -> bool:
+    """An erasure may have left no more than an opt-out."""
+    consents = app.store.consents.of(contacts_of([customer.id], [customer]))
+    return any(consent.no_marketing for consent in consents.values()) or was_erased(app, customer)
+
+
+def why_skip(shift: "Shift", job: Job) -> str:
+    """Checked again when the greeting is due, before any model is paid."""
+    app, now = shift.app, shift.app.now()
+    if job.not_after and now >= job.not_after:
+        return "its day has passed"
+    customer = app.store.people.known(shift.key).customer
+    occasion = customer and _occasion(app, customer, now)
+    if not (customer and occasion and occasion.starts <= now + timedelta(minutes=1)):
+        return "it is no longer their birthday"
+    if shift.conversation.is_paused(now):
+        return PAUSED
+    way = _way(app, app.store.shop.business(), shift.conversation, customer)
+    return way if isinstance(way, str) else ""
+
+
+def addressed(shift: "Shift", greeting: Message, business: Business, job: Job) -> Message | None:
+    """The greeting as its channel will carry it. It is stored whole, since a retry must send the same bytes."""
+    app, texts = shift.app, business.texts
+    customer = app.store.people.known(shift.key).customer
+    if customer is None or isinstance(way := _way(app, business, shift.conversation, customer), str):
+        return None
+    greeting = greeting.but(trigger="birthday", channel=way[0], address=way[1], not_after=job.not_after)
+    if greeting.channel == "sms":
+        return greeting.but(text=f"{greeting.text}\n\n{business.say(texts.how_to_stop)}")
+    if greeting.channel == "whatsapp":
+        return greeting.but(
+            template=business.birthday.whatsapp_template,
+            template_language=business.birthday.whatsapp_language,
+            template_values=(customer.first_name or "friend", " ".join(greeting.text.split())[:900]),
+        )
+    if greeting.channel == "resend_email":
+        from regulars.app.delivery.email import as_email  # Jinja2 stays out of the webhook's cold start.
+
+        link = f"{app.settings.public_url}/unsubscribe/{shift.key}{greeting.id}{secrets.token_hex(12)}"
+        return as_email(greeting.but(unsubscribe_url=link), business, app.settings.owner_email)
+    return greeting
+
+
+def _occasion(app: App, customer: Customer, now: datetime) -> Occasion | None:
+    zone = ZoneInfo(customer.timezone) if customer.timezone else app.settings.timezone
+    return coming(customer.birthday, zone, app.settings.birthday_cron_hour, now) if customer.birthday else None
+
+
+def _way(app: App, business: Business, conversation: Conversation, customer: Customer) -> tuple[str, str] | str:
+    """CHANNEL first, then any other that is set up. Never a DM, whose window would be closed."""
+    settings = app.settings
+    if not business.serves(conversation.ids):
+        return NOT_IN_TRIAL
+    usable = {
+        "console": settings.channel == "console",
+        "resend_email": settings.resend_api_key and settings.email_from,
+        "sms": settings.twilio_auth_token and settings.twilio_from,
+        "whatsapp": settings.whatsapp_token and business.birthday.whatsapp_template,
+    }
+    channels = [channel for channel in dict.fromkeys((settings.channel, *usable)) if usable[channel]]
+    if isinstance(way := way_to_greet(customer, channels), str):
+        return way
+    consents = app.store.consents.of(contacts_of(conversation.ids, [customer]))
+    if refusal := max(consent.but(dead=False).refusal(marketing=True) for consent in consents.values()):
+        return refusal
+    if customer.email and consents[contact("email", customer.email)].dead:
+        way = way_to_greet(customer.but(email=""), channels)
+        return "their address bounces" if isinstance(way, str) else way
+    return way

@@ -1,0 +1,61 @@
+"""Everything that is kept about one person, as they may ask for it."""
+
+import re
+from typing import Any
+
+from regulars.adapters.store.conversations import Stored
+from regulars.app.app import App
+from regulars.app.customers.partitions import keys_of
+from regulars.app.customers.profile import all_facts
+from regulars.domain.consent import contacts_of
+from regulars.domain.customers import address_of
+from regulars.domain.events import RawEvent
+from regulars.domain.facts import with_facts
+from regulars.domain.messages import Message
+
+_CONSOLE_LINK = re.compile(r"\n\S*/console(?:/\S*)?\Z")
+
+
+def export_person(app: App, stored: Stored) -> dict[str, Any]:
+    people, key, conversation = app.store.people, stored.key, stored.conversation
+    known, facts = people.known(key), all_facts(app, key)
+    consents = app.store.consents.of(contacts_of(conversation.ids, known.profiles))
+    messages = people.all_messages(key)
+    events = [event for each in keys_of(app, conversation, known.profiles) for event in people.events(each)]
+    owners = _owners_addresses(app, messages, conversation.ids)
+    return {
+        "format": 1,
+        "id": conversation.id,
+        "conversation": conversation.model_copy(update={"lease": None, "shares_address_with": []}),
+        "profiles": known.profiles,
+        "consent": {name: consent for name, consent in consents.items() if consent.model_fields_set},
+        "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in facts],
+        "records": people.records(key),
+        "interactions": [_as_theirs(message) for message in messages],
+        "turns": with_facts(people.all_turns(key), facts),
+        "greetings": people.greetings(key),
+        "flags": app.store.flags.of(key),
+        "raw_events": [_without(owners, event) for event in sorted(events, key=lambda event: event.at)],
+        "threads": {thread: app.agent.state_at(checkpoint) for thread, checkpoint in conversation.checkpoints.items()},
+    }
+
+
+def _as_theirs(message: Message) -> Message:
+    """A notice keeps their words, but not where it went or its link to the console."""
+    if message.trigger == "notice":
+        return message.but(address="", text=_CONSOLE_LINK.sub("", message.text), part_ids=(), failed_ids=())
+    return message.but(reply_to="")
+
+
+def _owners_addresses(app: App, messages: list[Message], ids: list[str]) -> set[str]:
+    """Those of today, and any that a notice went to. An owner who exports their own record keeps theirs."""
+    used = (message.address if message.trigger == "notice" else message.reply_to for message in messages)
+    addresses = {app.settings.owner_phone, app.settings.owner_email, *used} - {"", *map(address_of, ids)}
+    return {address.lstrip("+") for address in addresses}
+
+
+def _without(addresses: set[str], event: RawEvent) -> RawEvent:
+    raw = event.raw
+    for address in addresses:
+        raw = raw.replace(address, "")
+    return event.but(raw=raw)

@@ -1,0 +1,1 @@
+"""What leaves: the outbox, and what platforms say of it later."""

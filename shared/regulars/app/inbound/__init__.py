@@ -1,0 +1,1 @@
+"""What arrives: messages, platforms' events and the unsubscribe link."""

@@ -1,0 +1,1 @@
+"""Keeping it running: the sweeper, outages, dead letters and backups."""

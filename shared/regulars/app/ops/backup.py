@@ -1,0 +1,204 @@
+"""Everything in both tables as one file, a row a line, and back again."""
+
+import hashlib
+import json
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from typing import Any, BinaryIO
+
+from regulars.adapters.store import layout, table
+from regulars.adapters.store.conversations import Change, Stored
+from regulars.adapters.store.erasures import ERASED, Erasures
+from regulars.adapters.store.shop import ShopStore
+from regulars.adapters.store.table import Item, Table
+from regulars.app.app import App
+from regulars.app.customers.erase import being_erased, finish_erasure
+from regulars.app.ops import restoring
+from regulars.domain.consent import Consent
+from regulars.domain.erasure import Erasure
+from regulars.domain.errors import BadInput, Conflict
+from regulars.domain.records import Record
+from regulars.domain.shop import Shop
+
+FORMAT = 1
+_LONGEST_LINE = 3_000_000  # A row is at most 400 KB, however it is escaped.
+_BATCH = 100
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Restored:
+    rows: int
+    customers: int = 0
+    waiting: int = 0
+    """Messages and turns that were under way, and now wait for the owner."""
+    birthdays: int = 0
+    """Today's that are not greeted, since they may have been."""
+
+
+def export(app: App, file: BinaryIO) -> int:
+    """Gives the number of rows. The checkpoints come last, so each one that a conversation names is there."""
+    checksum, rows, shop = hashlib.sha256(), 0, app.store.shop.state()
+
+    def write(value: Row) -> None:
+        line = json.dumps(value, default=lambda blob: b64encode(blob).decode(), separators=(",", ":")).encode()
+        checksum.update(line)
+        file.write(line + b"\n")
+
+    write({"regulars_export": FORMAT, "at": app.now().isoformat()})
+    for name, source in _tables(app).items():
+        for item in source.scan():
+            write({"table": name, "item": item.raw})
+            rows += 1
+    if (after := app.store.shop.state()).catalog != shop.catalog or after.business != shop.business:
+        raise Conflict("The business or its catalog was replaced during the export. Run it again.")
+    write({"rows": rows, "sha256": checksum.hexdigest()})
+    return rows
+
+
+def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
+    """Nothing is written until the whole file has been checked."""
+    done = Restored(sum(1 for _ in _rows(file)))
+    store, now, before = app.store, app.now(), app.store.shop.state()
+    if not replace and any(item.key.sk == layout.HEAD and restoring.is_customer(item) for item in store.table.scan()):
+        raise Conflict("There are customers here already. Restore somewhere empty, or erase them with --replace.")
+    if not replace and (before.catalog_from in ("import", "feed") or before.catalog_edits):
+        raise Conflict("There is a catalog here already. Restore somewhere empty, or erase it with --replace.")
+    fetched = restoring.fetched_birthdays(app)
+    opt_outs = _clear(app)
+
+    last: list[Row] = []
+    reminders: dict[str, list[Record]] = defaultdict(list)
+    for batch in _batches(_rows(file)):
+        ready = defaultdict(list)
+        for name, row in batch:
+            key = Item(row).key if name == "main" else None
+            if key == ("SHOP", "STATE"):
+                last.append(row)
+            elif (
+                key and key.sk.startswith(layout.RECORDS) and row.get("due_sk", {}).get("S", "~") <= table.sortable(now)
+            ):
+                reminders[key.pk].append(record := Item(row).read(Record))
+                ready[name].append(store.conversations.rows(key.pk).record(record.but(remind_at=None)).typed())
+            elif key and key in opt_outs and key.sk == ERASED:
+                Erasures(store.table).record(key, Item(row).read(Erasure))
+            elif key and key in opt_outs:
+                here = store.table.read(key, Consent) or Consent()
+                ready[name].append(table.Put(key, here.merged(Item(row).read(Consent))).typed())
+            elif not (key and key.sk == layout.HEAD):
+                ready[name].append(row)
+        for name, rows in ready.items():
+            _tables(app)[name].put_many(rows)
+    # A runner finds work only through the shop's state and a conversation's row, so these come when all else is in.
+    done.birthdays = restoring.pass_over_birthdays(app, fetched)
+    store.table.put_many(last)
+    _outdate_caches(app, before)
+    heads = (Item(row) for name, row in _rows(file) if name == "main" and row["sk"]["S"] == layout.HEAD)
+    exported_at = _exported_at(file)
+    erased: list[Stored] = []
+    for items in _batches(heads):
+        gone = _erased_since(app, items, exported_at)
+        kept = [item for item in items if item.key.pk not in gone]
+        store.table.put_many(row for item in kept for row in _head_rows(app, item, reminders[item.key.pk], done))
+        erased += gone.values()
+    for stored in erased:  # Last, so that a housemate is there to take over their address.
+        store.table.write([layout.head_row(stored.conversation, table.ABSENT)])
+        finish_erasure(app, stored)
+    return done
+
+
+def _exported_at(file: BinaryIO) -> datetime:
+    file.seek(0)
+    first = next(line for line in file if line.strip()).strip().removeprefix(b"\xef\xbb\xbf")
+    return datetime.fromisoformat(_parse(first)["at"])
+
+
+def _erased_since(app: App, heads: list[Item], moment: datetime) -> dict[str, Stored]:
+    """By key, the customers whom this store has erased since, each as their erasure began."""
+    customers = {item.key.pk: Stored.of(item).conversation for item in heads if restoring.is_customer(item)}
+    return {
+        key: Stored(being_erased(customers[key]).model_copy(update={"look_at": mark.at}))
+        for key, mark in Erasures(app.store.table).of(customers).items()
+        if mark.at and mark.at > moment
+    }
+
+
+def _head_rows(app: App, item: Item, reminders: list[Record], done: Restored) -> list[Row]:
+    stored = Stored.of(item)
+    change = Change(stored.conversation.model_copy(deep=True), app.store.conversations.rows(stored.key), app.now())
+    done.customers += restoring.is_customer(item)
+    done.waiting += restoring.hold_back(app, change, reminders)
+    if change.conversation == stored.conversation:
+        return [dict(item.raw)]
+    return [put.typed() for put in (*change.puts.values(), layout.head_row(change.conversation, item.rev))]
+
+
+def _clear(app: App) -> set[table.Key]:
+    """Empties both tables, but for opt-outs and marks of erasures: no restore may undo either. Gives their keys."""
+    main, checkpoints = _tables(app).values()
+    opt_outs = set()
+    for items in _batches(main.scan()):
+        opt_outs |= {item.key for item in items if item.key.sk in ("CONSENT", ERASED)}
+        main.delete_many(item.key for item in items if item.key not in opt_outs)
+    for items in _batches(checkpoints.scan()):
+        checkpoints.delete_typed({"PK": item.raw["PK"], "SK": item.raw["SK"]} for item in items)
+    return opt_outs
+
+
+def _outdate_caches(app: App, before: Shop) -> None:
+    """A warm function keeps the business and the catalog by their numbers, so none that it has seen may come again."""
+    shops = ShopStore(app.store.table)
+    if (shop := shops.state()).business:
+        live = shops.published(shop.business)
+        for version in range(shop.business + 1, before.business + 2):
+            shops.publish(lambda _, version=version: live.but(version=version, by="rollback"))  # type: ignore[misc]
+    if shop.catalog == before.catalog and shop.catalog_edits != before.catalog_edits:
+        source = shop.catalog_from
+        shops.replace_catalog(list(shops.catalog(shop)), source, shop.files_read.get(source, ""))
+
+
+def _tables(app: App) -> dict[str, Table]:
+    return {"main": app.store.table, "checkpoints": app.checkpoints.rows}
+
+
+def _batches(things: Iterable[Any]) -> Iterator[list[Any]]:
+    rest = iter(things)
+    return iter(lambda: list(islice(rest, _BATCH)), [])
+
+
+def _rows(file: BinaryIO) -> Iterator[tuple[str, Row]]:
+    """Each row with its table. Raises BadInput, at the latest after the last row."""
+    file.seek(0)
+    lines = filter(None, (line.strip() for line in iter(lambda: file.readline(_LONGEST_LINE), b"")))
+    first = next(lines, b"").removeprefix(b"\xef\xbb\xbf")
+    match _parse(first):
+        case {"regulars_export": int(found)}:
+            if found > FORMAT:
+                raise BadInput(f"The export has format {found}, and this release reads {FORMAT}. Upgrade Regulars.")
+        case _:
+            raise BadInput("This is not a file from `regulars export`. If it is compressed, unpack it first.")
+    checksum = hashlib.sha256(first)
+    for line in lines:
+        match _parse(line):
+            case {"table": "main" | "checkpoints" as name, "item": dict(row)}:
+                if row.get("format") not in (None, *({"N": str(known)} for known in range(1, table.FORMAT + 1))):
+                    raise BadInput("The export holds rows from a later release. Upgrade Regulars.")
+                checksum.update(line)
+                yield name, row
+            case {"sha256": given} if given == checksum.hexdigest() and next(lines, None) is None:
+                return
+            case _:
+                break
+    raise BadInput("The export is cut off or has been changed, so nothing was restored. Copy or export it again.")
+
+
+def _parse(line: bytes) -> Any:
+    try:
+        return json.loads(line, object_hook=lambda value: {"B": b64decode(value["B"])} if "B" in value else value)
+    except (ValueError, TypeError, RecursionError):
+        return None

@@ -1,0 +1,60 @@
+"""The owner attends to what waits for them. Each step can be asked for twice, and happens once."""
+
+from contextlib import suppress
+
+from regulars.adapters.store.conversations import AlreadyDone, Change, Stored
+from regulars.app.app import App
+from regulars.app.delivery import statuses
+from regulars.app.owner import takeover
+from regulars.app.owner.held_replies import countdown_id
+from regulars.domain.conversation import Decision, Need
+from regulars.domain.errors import BadInput, Conflict
+
+_SEEN_TO = "That is no longer waiting for you: it has been seen to, or has changed."
+
+
+def waiting_need(stored: Stored, kind: str, about: str, since: str) -> Need:
+    """The very one that the owner saw. A send that has failed again since is another need."""
+    for need in stored.conversation.needs:
+        if (need.kind, need.id, need.at.isoformat()) == (kind, about, since):
+            return need
+    raise Conflict(_SEEN_TO)
+
+
+def dismiss(app: App, stored: Stored, need: Need) -> None:
+    if need.kind in ("held", "failed_turn"):
+        raise BadInput("A draft must be sent or cancelled, and failed work tried again.")
+    app.store.conversations.change(stored, lambda change: change.conversation.settle(need.id, need.kind))
+
+
+def answer_question(app: App, stored: Stored, need: Need, text: str) -> None:
+    """The assistant stays on."""
+    if need.kind != "question":
+        raise BadInput("Only a question can be answered here.")
+    with suppress(AlreadyDone):
+        takeover.reply(app, stored, text, key=f"answer {need.id}", pauses=False)
+    dismiss(app, stored, need)
+
+
+def mark_arrived(app: App, stored: Stored, need: Need) -> None:
+    """The owner's word in place of the platform's. Any parts of the message after the doubted one then go out."""
+    message = app.store.people.message(stored.key, need.id)
+    if message is None or message.status != "unknown":
+        raise Conflict(_SEEN_TO)
+    statuses.confirm(app, stored, message.id, len(message.part_ids), "confirmed by the owner", "delivered")
+
+
+def stop_countdown(app: App, stored: Stored, draft: Decision) -> None:
+    """The draft then waits for the owner, who needs longer than the countdown to write."""
+
+    def stop(change: Change) -> None:
+        conversation = change.conversation
+        if conversation.thread_holding(draft) is None:
+            raise Conflict("Too late: that draft has gone out, or a newer message has superseded it.")
+        conversation.consume([job for job in conversation.inbox if job.id == countdown_id(draft)])
+
+    app.store.conversations.change(stored, stop)
+
+
+def pause_everything(app: App, *, paused: bool) -> None:
+    app.store.shop.change(lambda shop: shop.but(paused=paused))

@@ -1,0 +1,85 @@
+"""The owner takes a conversation over, speaks in it, and hands it back."""
+
+import secrets
+from datetime import timedelta
+from typing import Literal
+
+from regulars.adapters.store.conversations import Change, Stored
+from regulars.app.app import App
+from regulars.app.delivery.outbox import outgoing, queue
+from regulars.app.owner import held_replies
+from regulars.app.waking import change_and_wake
+from regulars.domain.base import digest
+from regulars.domain.business import Business
+from regulars.domain.conversation import Pause
+from regulars.domain.errors import BadInput, Conflict
+from regulars.domain.messages import MAX_TEXT
+
+
+def take_over(
+    app: App,
+    change: Change,
+    business: Business,
+    reason: Literal["hand_off", "owner_replied", "switched_off"],
+    *,
+    announced_by: str = "",
+) -> None:
+    conversation, hours = change.conversation, business.conversations.hand_back_hours
+    for thread in list(conversation.held):
+        held_replies.drop(app, change, thread, "the owner has taken over")
+    if not (conversation.pause and conversation.pause.reason == "switched_off"):
+        until = change.now + timedelta(hours=hours) if hours and reason != "switched_off" else None
+        conversation.pause = Pause(reason=reason, until=until, announced_by=announced_by)
+    if reason == "owner_replied":
+        conversation.settle(None, "hand_off", "question", "call", "unanswered")
+
+
+def pause(app: App, stored: Stored) -> None:
+    business = app.store.shop.business()
+    change_and_wake(app, stored, lambda change: take_over(app, change, business, "switched_off"))
+
+
+def resume(app: App, stored: Stored) -> None:
+    def hand_back(change: Change) -> None:
+        change.conversation.pause = None
+        change.conversation.settle(None, "hand_off")
+
+    change_and_wake(app, stored, hand_back)
+
+
+def reply(app: App, stored: Stored, text: str, *, key: str = "", pauses: bool = True) -> None:
+    """Send the owner's own words where the customer last wrote. The same `key` again raises AlreadyDone."""
+    from regulars.domain.marks import marks_in  # The guardrail stays out of the webhook's cold start.
+
+    if not text.strip() or len(text) > MAX_TEXT:
+        raise BadInput(f"text: write between 1 and {MAX_TEXT} characters.")
+    theirs = [m for m in app.store.people.latest(stored.key, 100) if m.has_reply_address]
+    if not theirs:
+        raise BadInput("This customer has not written yet, so there is nowhere to reply to.")
+    last, business = theirs[-1], app.store.shop.business()
+    message_id = digest("owner", key or secrets.token_hex())
+
+    def say(change: Change) -> None:
+        where = {"channel": last.channel, "address": last.address, "thread": last.thread}
+        message = outgoing(
+            change, message_id, trigger="owner", text=text.strip(), marks=marks_in(text, business), **where
+        )
+        queue(change, message, only_if_new=True, insist=True)
+        change.conversation.show(message)
+        if pauses:
+            take_over(app, change, business, "owner_replied")
+
+    change_and_wake(app, stored, say)
+
+
+def send_again(app: App, stored: Stored, message_id: str) -> None:
+    """For a send that failed, or whose outcome stayed unknown. Only the owner can ask for this."""
+
+    def again(change: Change) -> None:
+        message = app.store.people.message(change.rows.customer, message_id)
+        if message is None or message.status not in ("failed", "unknown"):
+            raise Conflict("That message is no longer waiting to be sent again.")
+        change.conversation.settle(message_id, "failed_send", "unknown_send")
+        queue(change, message.but(approved=True), insist=True)
+
+    change_and_wake(app, stored, again)

@@ -1,0 +1,209 @@
+"""The one write that makes a turn true: its reply, its records, its inbox rows and its checkpoint together."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from regulars.adapters.store.conversations import Change
+from regulars.agent.context import Context
+from regulars.agent.graph import Outcome
+from regulars.app.customers import birthdays
+from regulars.app.delivery.outbox import notify, publish, queue
+from regulars.app.log import logger
+from regulars.app.owner import held_replies
+from regulars.app.owner.takeover import take_over
+from regulars.app.turn import indexing
+from regulars.app.turn.job_handlers import plan_nudge
+from regulars.app.turn.run_context import Finish, Shift
+from regulars.domain.birthdays import Greeting
+from regulars.domain.conversation import Decision, Held, Job, Need
+from regulars.domain.errors import Refused
+from regulars.domain.messages import Message, Turn, TurnStatus, turn_id
+from regulars.domain.silence import Silence
+
+_LEAVE_THEM_WAITING = (Silence.PAUSED, Silence.ALL_PAUSED, Silence.STOPPED)
+_HEADLINES = {
+    "hand_off": "needs you",
+    "question": "has a question for you",
+    "call": "would like a phone call",
+    "unanswered": "could not be answered",
+    "erase": "asks you to delete their data",
+    "export": "asks for a copy of their data",
+}
+
+
+@dataclass
+class Commit:
+    shift: Shift
+    context: Context
+    outcome: Outcome
+    claimed: list[Job]
+    """What the runner took from the inbox."""
+    answered: list[Job]
+    """What the reply answers. With a review, these left the inbox when the draft was held."""
+    decision: Decision | None
+
+    def prepared(self) -> Finish:
+        """Everything that needs a read is done here, once; the result only edits."""
+        shift, proposal = self.shift, self.outcome.proposal
+        reply = self._reply()
+        if not self.decision:
+            shift.tally("messages_in", len(self.claimed) if self.outcome.burst else 0)
+        shift.tally("guardrail_stops", bool(proposal.receipt.guardrail and shift.meter.calls))
+        shift.tally("hand_offs", proposal.status == "handed_off" and not self.outcome.is_held)
+        earlier = shift.app.store.people.turn(shift.key, self.answered[-1].id) if self.decision else None
+        turn = self._turn(reply, earlier)
+        logger.info("Turn", extra={"turn": turn.id, "route": turn.route, "status": turn.status})
+        described = {message.id: message for message in self.outcome.burst}
+        index = indexing.with_turn(shift, [described.get(message.id, message) for message in self.context.recent])
+        return lambda change: self._apply(change, turn, reply, index)
+
+    def _apply(self, change: Change, turn: Turn, reply: Message | None, index: Finish) -> None:
+        app, conversation, thread = self.shift.app, change.conversation, self.context.thread
+        if conversation.is_superseded(self.claimed):
+            conversation.update(self.claimed, attempts=0, restarts=self.claimed[0].restarts + 1)
+            return
+        conversation.consume(self.claimed)
+        if self.decision and conversation.thread_holding(self.decision) is None:
+            return
+        earlier = conversation.held.get(thread)
+        if earlier and self.claimed[0].alone and self.outcome.burst.last.consent != "stop":
+            # Opting out of offers leaves their question standing, so its draft is written again.
+            conversation.bring_back(list(earlier.jobs), change.now, version=earlier.version + 1)
+        held_replies.drop(app, change, thread, turn.reason if self.decision else "a newer message superseded it")
+        conversation.point(thread, self.outcome.checkpoint)
+        change.put(change.rows.turn(turn))
+        for message in self.outcome.burst:
+            if message.turn_id != turn.id:
+                change.put(change.rows.message(message.but(turn_id=turn.id)))
+        if reply and self.outcome.is_held:
+            self._hold(change, turn, reply)
+        else:
+            self._take_effect(change, turn, reply)
+        if not self.decision:  # The owner hears of these even if the reply is held, and then cancelled.
+            self._pass_on_data_requests(change, turn)
+        if self.answered[0].kind == "birthday":
+            year, picks = int(self.answered[0].about), self.outcome.proposal.recommendations
+            # One that the owner cancelled counts as written, or the next scan would bring it back.
+            is_written = reply or self.decision
+            greeting = Greeting(
+                year=year, status="written" if is_written else "skipped", reason=turn.reason, recommendations=picks
+            )
+            change.put(change.rows.greeting(greeting))
+        index(change)
+        for message in self.outcome.burst.messages[-1:]:
+            plan_nudge(change, message.channel)
+
+    def _pass_on_data_requests(self, change: Change, turn: Turn) -> None:
+        conversation, words = change.conversation, self.outcome.burst.words[:500]
+        for request in self.outcome.proposal.data_requests:
+            if all(need.kind != request for need in conversation.needs):
+                conversation.need(Need(kind=request, id=turn.id, at=change.now, text=words))
+                notify(self.shift.app, change, f"{request} {turn.id}", _HEADLINES[request], words)
+
+    def _hold(self, change: Change, turn: Turn, reply: Message) -> None:
+        conversation, review = change.conversation, self.context.business.review
+        change.put(change.rows.message(reply.but(status="held")))
+        jobs = tuple(self.answered)
+        conversation.held[turn.thread] = Held(turn_id=turn.id, reply_id=reply.id, version=turn.version, jobs=jobs)
+        conversation.need(Need(kind="held", id=turn.id, at=change.now))
+        headline = "a reply waits for your approval"
+        if self.outcome.proposal.review == "countdown":
+            decision = Decision(action="send", turn_id=turn.id, version=turn.version, by_countdown=True)
+            due = change.now + timedelta(seconds=review.seconds)
+            job_id = held_replies.countdown_id(decision)
+            conversation.add(
+                Job(id=job_id, kind="review", thread=turn.thread, decision=decision, at=change.now, due=due)
+            )
+            headline = f"a reply goes out in {review.seconds} seconds"
+        if not self.decision:  # After a redo, they are looking at it.
+            if need := self.outcome.proposal.need:
+                headline = f"{_HEADLINES[need]}, and {headline}"
+            asked = f'"{self.outcome.burst.in_full[:150]}"\n' if self.outcome.burst.in_full else ""
+            notify(self.shift.app, change, f"held {turn.id} {turn.version}", headline, asked + reply.text)
+
+    def _take_effect(self, change: Change, turn: Turn, reply: Message | None) -> None:
+        app, context, proposal = self.shift.app, self.context, self.outcome.proposal
+        conversation = change.conversation
+        if reply:
+            queue(change, reply)
+            conversation.show(reply)
+        for record in proposal.saved:
+            change.put(change.rows.record(record))
+            data = record.model_dump(mode="json", include={"id", "kind", "fields"})
+            publish(app, change, "record.saved", f"{record.id} {record.version}", data)
+        change.deletes += [change.rows.record(record).key for record in proposal.deleted]
+        need = "hand_off" if context.silence is Silence.RETURNING else proposal.need
+        if need == "hand_off":
+            take_over(app, change, context.business, "hand_off", announced_by=context.reply_id)
+            publish(app, change, "hand_off", turn.id, {"turn_id": turn.id})
+        is_waiting = context.silence in _LEAVE_THEM_WAITING and context.received.last.trigger != "consent"
+        if is_waiting and not any(other.kind in ("hand_off", "unanswered") for other in conversation.needs):
+            conversation.need(Need(kind="unanswered", id=turn.id, at=change.now, text=str(context.silence)))
+        if need:
+            # While the model is down, the owner has had one notice of that, and needs none for each customer.
+            is_told = need == "unanswered" and any(n.kind == need for n in conversation.needs)
+            is_told = (
+                is_told
+                or bool(self.decision and not self.decision.by_countdown)
+                or (need == "unanswered" and self._is_outage())
+            )
+            conversation.need(Need(kind=need, id=turn.id, at=change.now, text=proposal.question))
+            if not is_told:
+                notify(
+                    app, change, f"{need} {turn.id}", _HEADLINES[need], proposal.question or self.outcome.burst.in_full
+                )
+
+    def _is_outage(self) -> bool:
+        faults = self.context.outages.down.values()
+        return not all(isinstance(fault, Refused) and fault.cause == "customer_cap" for fault in faults)
+
+    def _reply(self) -> Message | None:
+        context, proposal, decision = self.context, self.outcome.proposal, self.decision
+        if not proposal.text:
+            return None
+        now, last = self.shift.app.now(), next(reversed(context.received.messages), None)
+        reply = Message(
+            id=context.reply_id,
+            turn_id=turn_id(self.shift.key, self.answered[-1].id),
+            direction="out",
+            trigger="consent" if proposal.route == "consent" else "message",
+            channel=last.channel if last else "",
+            address=last.address if last else "",
+            thread=context.thread,
+            text=proposal.text,
+            status="queued",
+            at=now,
+            stored_at=now,
+            recommendations=proposal.recommendations,
+            avoids=proposal.avoids,
+            marks=proposal.marks,
+            approved=bool(decision and decision.action != "redo" and not decision.by_countdown),
+            timezone=proposal.timezone,
+        )
+        return reply if last else birthdays.addressed(self.shift, reply, context.business, self.answered[0])
+
+    def _turn(self, reply: Message | None, earlier: Turn | None) -> Turn:
+        context, proposal = self.context, self.outcome.proposal
+        status: TurnStatus = "held" if reply and self.outcome.is_held else proposal.status
+        if context.silence and context.silence.is_hand_off:
+            status = "handed_off"
+        reason = proposal.reason
+        if proposal.text and not reply:
+            status, reason = "ignored", "no consented address is left"
+        calls = (*(earlier.receipt.model_calls if earlier else ()), *self.shift.meter.calls)
+        troubles = (*(earlier.receipt.troubles if earlier else ()), *context.outages.faults)
+        version = (
+            self.decision.version + self.outcome.is_held if self.decision else max(j.version for j in self.claimed)
+        )
+        return Turn(
+            id=turn_id(self.shift.key, self.answered[-1].id),
+            status=status,
+            route=proposal.route,
+            reason=reason,
+            thread=context.thread,
+            job_ids=tuple(job.id for job in self.answered),
+            reply_id=reply.id if reply else "",
+            version=version,
+            receipt=proposal.receipt.but(model_calls=calls, troubles=tuple(dict.fromkeys(troubles))),
+            at=context.now,
+        )

@@ -1,0 +1,60 @@
+"""Moves the messages that are about to leave a turn's view into the recall index."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from regulars.adapters.store.conversations import Change
+from regulars.agent.recall import MOST_UNINDEXED, embedded, passages_of
+from regulars.app.turn.run_context import Finish, Shift
+from regulars.domain.conversation import BEGINNING, Conversation, Job
+from regulars.domain.errors import ServiceError
+from regulars.domain.messages import RECENT, Message
+
+_INDEX_AT = 32  # Unindexed messages: fewer than a turn reads.
+_LEFT_OUT = 4  # The very latest may still be on their way.
+
+
+def with_turn(shift: Shift, recent: Sequence[Message]) -> Finish:
+    """What the turn has read goes in with its commit. Reading further back or embedding waits until after its reply."""
+    unindexed = list(shift.conversation.unindexed(recent))
+    if len(unindexed) < _INDEX_AT:
+        return lambda change: None
+    has_all = len(recent) < RECENT or recent[0].at <= (shift.conversation.sealed_until or BEGINNING)
+    if has_all and not shift.app.embeddings:
+        return _index(shift, unindexed)
+    return lambda change: change.conversation.add(Job(id="index", kind="index", at=change.now, due=change.now))
+
+
+def as_job(shift: Shift, jobs: list[Job]) -> Finish:
+    if _is_unsettled(shift.conversation):
+        return lambda change: change.conversation.consume(jobs)
+    since = shift.app.store.people.since(shift.key, shift.conversation.sealed_until)
+    index = _index(shift, list(islice(shift.conversation.unindexed(since), MOST_UNINDEXED)))
+
+    def finish(change: Change) -> None:
+        change.conversation.consume(jobs)
+        index(change)
+
+    return finish
+
+
+def _index(shift: Shift, unindexed: Sequence[Message]) -> Finish:
+    app, messages = shift.app, unindexed[:-_LEFT_OUT]
+    passages = passages_of(messages)
+    with suppress(ServiceError):  # They are then found by their words alone.
+        passages = embedded(app, passages, shift.meter)
+
+    def finish(change: Change) -> None:
+        if _is_unsettled(change.conversation) or not messages:
+            return
+        for row in app.store.passages.rows(shift.key, passages, min(message.stored_at for message in messages)):
+            change.put(row)
+        change.conversation.seal_before(messages[-1])
+
+    return finish
+
+
+def _is_unsettled(conversation: Conversation) -> bool:
+    """What waits may yet be described or reworded, or be older than the rest. A later turn indexes them all."""
+    return bool(conversation.absorbing) or any(job.kind in ("message", "reread") for job in conversation.inbox)

@@ -1,0 +1,145 @@
+"""Works through what is due for one customer, under their lease."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from decimal import Decimal
+from functools import partial
+
+from regulars.adapters.queue import Wake
+from regulars.adapters.store.conversations import Change, Erasing, LeaseLost, Tenure
+from regulars.app.app import App
+from regulars.app.customers.erase import erase_again, finish_erasure
+from regulars.app.customers.identity import move_rows
+from regulars.app.delivery import sending
+from regulars.app.log import cause_of, log_failure
+from regulars.app.ops import dead_letters
+from regulars.app.turn import indexing, job_handlers, turns
+from regulars.app.turn.run_context import Finish, Shift, backoff
+from regulars.app.waking import wake
+from regulars.domain.conversation import Job, Sending
+from regulars.domain.errors import Unavailable
+from regulars.domain.usage import Meter
+
+MOST_JOBS = 10  # Then it goes to the back of the queue, so that one customer's flood delays nobody else.
+_SECONDS_TO_WRAP_UP = 20
+
+Work = Sending | list[Job] | str
+"""A send, the jobs of one turn or chore, or the key of a linked record whose rows are to be moved."""
+
+_HANDLERS: dict[str, Callable[[Shift, list[Job]], Finish]] = {
+    "message": turns.answer,
+    "birthday": turns.greet,
+    "review": turns.resume,
+    "echo": job_handlers.judge_echo,
+    "doubt": job_handlers.ask_about_doubt,
+    "nudge": job_handlers.nudge_owner,
+    "reread": job_handlers.reread,
+    "index": indexing.as_job,
+}
+
+
+def run(app: App, woken: Wake, *, seconds: float, delivery: str = "") -> None:
+    """`seconds` is how long the invocation may last. The lease outlasts it, so it never expires under a live runner.
+
+    `delivery` names the queue's message. When that comes again after a failure, it takes back the lease that it left.
+    """
+    stored, now = app.store.conversations.at(woken.customer), app.now()
+    if stored is None:
+        return
+    if stored.conversation.erasing:
+        finish_erasure(app, stored)
+        return
+    if woken.replay:
+        stored = dead_letters.unpark(app, stored, woken.replay)
+    conversation = stored.conversation
+    # The holder lets go only when nothing is due, and a wake that is early has a later one behind it.
+    has_work = conversation.lease or conversation.absorbing or conversation.next_work(now)
+    if conversation.is_leased(now, delivery) or not has_work:
+        return
+    tenure = Tenure(app.store.conversations, stored, until=now + timedelta(seconds=seconds + 5), wake=delivery)
+    shift = Shift(app, tenure, Meter.lasting(seconds - _SECONDS_TO_WRAP_UP))
+    try:
+        _Runner(shift).work()
+    except (LeaseLost, Erasing):
+        erase_again(app, tenure.stored)
+        return
+    wake(app, tenure.stored)
+    try:
+        app.store.stats.add(shift.key, shift.today, shift.counts)
+    except Exception as error:  # A count for a chart is not worth a redelivery.
+        log_failure("The day's counts were not updated", error, customer=shift.key)
+
+
+class _Runner:
+    def __init__(self, shift: Shift) -> None:
+        self._shift = shift
+        self._jobs_done = 0
+        self._halfway = shift.meter.seconds_left / 2
+
+    def work(self) -> None:
+        shift = self._shift
+        work = shift.tenure.take(self._next)
+        while work:
+            self._jobs_done += isinstance(work, list)
+            shift.meter.calls.clear()
+            work = self._step(work)
+            shift.tally("spend", self._cost())
+
+    def _step(self, work: Work) -> Work | None:
+        write = self._shift.tenure.write
+        try:
+            return write(partial(self._finish, self._do(work)))
+        except (LeaseLost, Erasing):
+            raise
+        except Exception as error:
+            log_failure("Work failed", error, customer=self._shift.key)
+            return write(partial(self._finish, self._failed(work, error)))
+
+    def _do(self, work: Work) -> Finish:
+        shift = self._shift
+        if isinstance(work, Sending):
+            return sending.send(shift, work)
+        if isinstance(work, str):
+            move_rows(shift.app, work, shift.key)
+            return partial(_moved, work)
+        if work[0].attempts > turns.MOST_ATTEMPTS:  # Attempts are counted first, so this catches what kills a runner.
+            return dead_letters.park(shift, work, "the runner stopped each time that it tried this")
+        return _HANDLERS[work[0].kind](shift, work)
+
+    def _failed(self, work: Work, error: Exception) -> Finish:
+        if isinstance(work, str):
+            raise error
+        if isinstance(work, Sending):
+            return sending.retry(self._shift, work, cause_of(error), None, nothing_left=False)
+        if work[0].attempts >= turns.MOST_ATTEMPTS:
+            return dead_letters.park(self._shift, work, cause_of(error))
+        pause = backoff(work[0].attempts, error.retry_after if isinstance(error, Unavailable) else None)
+        return lambda change: change.conversation.update(work, due=change.now + pause)
+
+    def _finish(self, finish: Finish, change: Change) -> Work | None:
+        finish(change)
+        if cost := self._cost():
+            change.conversation.spent = (self._shift.today, change.conversation.spent_on(self._shift.today) + cost)
+        return self._next(change)
+
+    def _next(self, change: Change) -> Work | None:
+        """Claim the next piece of work or let go, in the same write that ends the last."""
+        conversation, seconds_left = change.conversation, self._shift.meter.seconds_left
+        if conversation.absorbing:
+            return conversation.absorbing[0]
+        work = conversation.next_work(change.now)
+        if isinstance(work, Sending) and seconds_left > 0:
+            conversation.update_sending(work.id, attempts=work.attempts + 1)
+            return conversation.sending(work.id)
+        if isinstance(work, list) and self._jobs_done < MOST_JOBS and seconds_left >= self._halfway:
+            conversation.update(work, attempts=work[0].attempts + 1)
+            return conversation.burst_of(work[0])
+        conversation.lease = None
+        return None
+
+    def _cost(self) -> Decimal:
+        return self._shift.app.settings.cost_of(self._shift.meter.calls)
+
+
+def _moved(key: str, change: Change) -> None:
+    change.conversation.absorbing = [other for other in change.conversation.absorbing if other != key]

@@ -1,0 +1,176 @@
+"""Takes a turn: gathers what the graph is given, runs it, and hands its proposal to the commit."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from decimal import Decimal
+from functools import partial
+
+from regulars.adapters.store.conversations import Change
+from regulars.agent.context import Context
+from regulars.agent.outages import MODEL, USER_API, Outages
+from regulars.app.customers import birthdays
+from regulars.app.customers.history import keep_history
+from regulars.app.ops import outages
+from regulars.app.turn import spend
+from regulars.app.turn.commit import Commit
+from regulars.app.turn.run_context import Finish, Shift
+from regulars.domain.base import digest
+from regulars.domain.birthdays import Greeting
+from regulars.domain.burst import Burst
+from regulars.domain.consent import Consent, contact
+from regulars.domain.conversation import MAX_BURST, Decision, Job
+from regulars.domain.errors import Refused, ServiceError
+from regulars.domain.messages import RECENT, Message
+from regulars.domain.silence import Silence
+
+MOST_ATTEMPTS = 4
+_PATIENT_ATTEMPTS = 2  # After these, a service that is still down is done without.
+_EFFECTS = {
+    MODEL: "Customers get plain replies or an apology, and their messages wait in the console.",
+    USER_API: "No products are suggested, since allergies may be in it.",
+}
+
+
+def answer(shift: Shift, jobs: list[Job]) -> Finish:
+    """A draft that is still held is superseded, and its messages are answered together with the new ones."""
+    held = shift.conversation.held.get(jobs[0].thread)
+    earlier = list(held.jobs)[-MAX_BURST:] if held and not jobs[0].alone else []
+    return _take_turn(shift, jobs, [*earlier, *jobs])
+
+
+def greet(shift: Shift, jobs: list[Job]) -> Finish:
+    job, now = jobs[0], shift.app.now()
+    if shift.app.store.shop.state().paused and job.not_after and now < job.not_after:
+        return lambda change: change.conversation.update(jobs, due=now + timedelta(minutes=5), attempts=0)
+    if reason := birthdays.why_skip(shift, job):
+
+        def skip(change: Change) -> None:
+            change.conversation.consume(jobs)
+            change.put(change.rows.greeting(Greeting(year=int(job.about), status="skipped", reason=reason)))
+
+        return skip
+    return _take_turn(shift, jobs, jobs)
+
+
+def resume(shift: Shift, jobs: list[Job]) -> Finish:
+    decision = jobs[0].decision
+    thread = decision and shift.conversation.thread_holding(decision)
+    if not thread:
+        return lambda change: change.conversation.consume(jobs)
+    return _take_turn(shift, jobs, list(shift.conversation.held[thread].jobs), decision)
+
+
+def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: Decision | None = None) -> Finish:
+    app, store = shift.app, shift.app.store
+    recent = store.people.latest(shift.key, RECENT)
+    ids = [job.id for job in answered if job.kind == "message"]
+    burst, waiting = _messages(shift, ids, recent)
+    if ids and not burst:  # Unsent, or past retention.
+        return lambda change: change.conversation.consume(claimed)
+
+    addresses = [contact(burst.last.channel, burst.last.address)] if burst else []
+    shop, consent, spent = store.shop.standing(addresses, shift.today)
+    is_new_message = bool(burst) and not decision
+    if is_new_message and _meet(shift, burst.messages[0]):
+        recent = store.people.latest(shift.key, RECENT)
+    context = Context(
+        services=app,
+        tenure=shift.tenure,
+        shop=shop,
+        business=store.shop.business(shop),
+        now=app.now(),
+        meter=shift.meter,
+        thread=answered[0].thread,
+        reply_id=digest("reply", answered[-1].id),
+        received=burst,
+        recent=recent,
+        waiting=waiting,
+    )
+    if is_new_message and (silence := _silence(context, consent)):
+        context = replace(context, silence=silence, listens=silence.is_hand_off and not consent.stopped)
+    spared = _spared_services(shift, context, spent)
+    is_last_try = claimed[0].attempts > _PATIENT_ATTEMPTS
+    context = replace(context, outages=Outages(is_last_try, dict(spared), list(map(str, spared.values()))))
+
+    outcome = app.agent.run(context, decision)
+    _report_outages(shift, context, spared)
+    return Commit(shift, context, outcome, claimed, answered, decision).prepared()
+
+
+def _messages(shift: Shift, ids: list[str], recent: list[Message]) -> tuple[Burst, list[Message]]:
+    """Those to answer, and those that wait for another turn."""
+    unread = [message_id for message_id in shift.conversation.unread() if message_id not in ids]
+    found = {message.id: message for message in recent}
+    found |= shift.app.store.people.messages(shift.key, [name for name in (*ids, *unread) if name not in found])
+    standing = [found[name] for name in ids if name in found and found[name].status == "received"]
+    burst = Burst(tuple(sorted(standing, key=lambda message: message.at)))
+    return burst, [found[name] for name in unread if name in found]
+
+
+def _spared_services(shift: Shift, context: Context, spent: Decimal) -> dict[str, ServiceError]:
+    """Those that are not even tried: their circuit is open, or a cap on spend is reached."""
+    spared: dict[str, ServiceError] = {}
+    for service in _EFFECTS:
+        if trouble := context.shop.resting(service, context.now):
+            spared[service] = Refused(service, trouble.reason)
+    if context.listens and (cap := spend.cap_reached(shift, spent)):
+        spared[MODEL] = cap
+    return spared
+
+
+def _report_outages(shift: Shift, context: Context, spared: Collection[str]) -> None:
+    down, was_used = context.outages.down, {MODEL: bool(shift.meter.calls), USER_API: not context.silence}
+    for service, effect in _EFFECTS.items():
+        if service in down and service not in spared:
+            outages.report(shift.app, service, down[service], effect=effect)
+        elif service not in down and was_used[service]:
+            outages.clear(shift.app, context.shop, service)
+
+
+def _silence(context: Context, consent: Consent) -> Silence | None:
+    conversation, business = context.conversation, context.business
+    if not context.is_owner and not business.serves(conversation.ids):
+        return Silence.NOT_IN_TRIAL
+    if context.shop.paused:
+        return Silence.ALL_PAUSED
+    if context.received.last.trigger == "consent":
+        return None
+    if conversation.is_paused(context.now):
+        return Silence.PAUSED
+    if consent.stopped:
+        return Silence.STOPPED
+    is_for_owner = business.conversations.returning == "owner" and not context.is_owner
+    return Silence.RETURNING if is_for_owner and _is_returning(context) else None
+
+
+def _is_returning(context: Context) -> bool:
+    """Someone we have dealt with before, who starts a new conversation."""
+    began = context.received.messages[0].at
+    earlier = [each for each in context.recent if each.at < began and each.was_said and each.trigger != "birthday"]
+    gap = timedelta(hours=context.business.conversations.returning_after_hours)
+    if not any(message.direction == "out" for message in earlier):
+        return False
+    return earlier[-1].trigger == "import" or earlier[-1].at + gap < context.now
+
+
+def _meet(shift: Shift, first: Message) -> bool:
+    """On first contact, ask the platform for their name and earlier messages. True if there were any."""
+    app, channel, address = shift.app, first.channel, first.address
+    if channel not in ("messenger", "instagram") or channel in shift.conversation.met:
+        return False
+    name, past = app.meta.name_of(channel, address), []
+    with suppress(ServiceError):  # It never stops a reply.
+        past = [m for m in app.meta.history(channel, address) if m.at < first.at - timedelta(seconds=1)]
+    kept = keep_history(app, shift.key, past, channel=channel, meter=shift.meter) if past else 0
+    shift.tenure.write(partial(_met, channel, name, bool(kept)))
+    return bool(kept)
+
+
+def _met(channel: str, name: str, has_history: bool, change: Change) -> None:
+    conversation = change.conversation
+    conversation.met.append(channel)
+    conversation.name = conversation.name or name[:100]
+    if has_history:
+        conversation.open_index()
