@@ -31,7 +31,7 @@ from regulars.app.ops.sweep import sweep
 from regulars.cli.local.gateway import http_event
 from regulars.cli.local.template import resources
 from regulars.domain.base import digest
-from regulars.domain.shop import Shop
+from regulars.domain.business_state import BusinessState
 from regulars.settings import Settings
 from regulars.wiring import Wired
 from tests.crash.witness import tag, tags_in, witness
@@ -232,7 +232,7 @@ class Run:
     def poison(self, address):
         """An unreadable row makes every try at this customer's turn fail."""
         key = Key(key_of(f"whatsapp:{address}"), MESSAGES + digest(address))
-        self.app.store.table.write([Put(key, Shop(), {"at": "2"})])
+        self.app.store.table.write([Put(key, BusinessState(), {"at": "2"})])
         self._webhooks.apply(post, ([self.outside.inbound.message("whatsapp", address, "hello")],))
 
     def neighbours(self, probes):

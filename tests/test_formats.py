@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from regulars.adapters.store import layout
+from regulars.adapters.store.business import _Chunk
 from regulars.adapters.store.flags import Flag
 from regulars.adapters.store.passages import _Block
-from regulars.adapters.store.shop import _Chunk
 from regulars.adapters.store.sign_ins import _Tries
 from regulars.adapters.store.table import Item, Put
 from regulars.agent.plan import Proposal
@@ -20,6 +20,7 @@ from regulars.agent.state import stored
 from regulars.app.ops import backup
 from regulars.app.ops.dead_letters import list_dead_letters
 from regulars.domain.birthdays import Greeting
+from regulars.domain.business_state import BusinessState, Published
 from regulars.domain.consent import Consent
 from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Customer
@@ -28,7 +29,6 @@ from regulars.domain.facts import Fact
 from regulars.domain.messages import Message, Turn
 from regulars.domain.products import Product
 from regulars.domain.records import Record
-from regulars.domain.shop import Published, Shop
 from regulars.domain.short_term import ShortTerm
 from tests.cli.owner import Owner
 from tests.formats.frozen import (
@@ -60,7 +60,7 @@ ROW_TYPES = {
     "S#": _Block,
     "F#": Flag,
     "CONSENT": Consent,
-    "STATE": Shop,
+    "STATE": BusinessState,
     "BUSINESS#": Published,
     "C#": _Chunk,
     "P#": Product,

@@ -8,8 +8,8 @@ import typer
 import yaml
 
 from regulars.adapters.business_folder import read_business
+from regulars.cli.eval.scenarios import read_scenarios
 from regulars.cli.main import cli
-from regulars.cli.rehearsal.scenarios import read_scenarios
 from regulars.domain.business import Business
 from regulars.settings import Settings
 from tests.formats.frozen import SURFACE, Caller, documented, fields_of, losses, open_busy_shop, parsed, read

@@ -22,7 +22,7 @@ from benchmarks.performance.units import Ledger
 from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
 from regulars.domain.products import Product
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 
 
 class Route(BaseModel):
@@ -109,7 +109,7 @@ class Baseline:
 
     def send(self, state: State) -> None:
         reply = state["messages"][-1]
-        self._app.channels[state["channel"]].send(Parcel(key=reply.id, to=state["address"], text=reply.content))
+        self._app.channels[state["channel"]].send(MessagePart(key=reply.id, to=state["address"], text=reply.content))
 
     def extract_memory(self, state: State) -> dict[str, Any]:
         found = self._ask("List what is worth remembering from the last message.", state, Memories)

@@ -41,7 +41,7 @@ def products(count: int) -> list[Product]:
         sample, name = _SAMPLES[number % len(_SAMPLES)], f"sku_{number + 1000}"
         maker = "".join(chance.choice("bdfklmnrstv") + chance.choice("aeiou") for _ in range(3)).title()
         price = Decimal(chance.randrange(500, 6000, 50)) / 100
-        return sample.but(
+        return sample.replace(
             id=name,
             name=f"{maker} {sample.name}",
             description=f"{sample.description} {_prose(chance, 60)}",
@@ -94,8 +94,8 @@ def regular(app: App, channel: str, address: str, turns: int) -> None:
 
 def prose_rules(app: App) -> None:
     def with_rules(business: Business) -> Business:
-        pricing = business.routes["pricing"].but(rules="Never compare us with another shop.")
-        return business.but(routes=business.routes | {"pricing": pricing})
+        pricing = business.routes["pricing"].replace(rules="Never compare us with another shop.")
+        return business.replace(routes=business.routes | {"pricing": pricing})
 
     edit_business(app, with_rules)
 

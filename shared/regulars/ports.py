@@ -40,8 +40,8 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """One request's worth of an outgoing message. A retry is given the very same parcel."""
+class MessagePart:
+    """One request's worth of an outgoing message. A retry is given the very same part."""
 
     key: str
     """Letters, digits, `_` and `-`: the idempotency key, and the marker that echoes and statuses bring back."""
@@ -59,12 +59,12 @@ class Parcel:
 
 class Channel(Protocol):
     idempotent: bool
-    """Whether sending the same parcel again within a day cannot reach the person twice."""
+    """Whether sending the same part again within a day cannot reach the person twice."""
 
     def split(self, text: str) -> list[str]:
         """Cut a text into parts that each fit one message, keeping links and characters whole."""
 
-    def send(self, parcel: Parcel) -> str:
+    def send(self, part: MessagePart) -> str:
         """Hand over one part and give the platform's id for it. Tries once.
 
         Raises Unavailable, Refused or, unless idempotent, OutcomeUnknown.

@@ -39,7 +39,7 @@ def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, str]:
     return {name.lower(): value for name, value in (*in_file.items(), *os.environ.items()) if value}
 
 
-class Whereabouts(Value):
+class Target(Value):
     """What a command acts on. These are read first, since a stack brings the rest of its settings itself."""
 
     regulars_business: str = "gift-shop"
@@ -62,7 +62,7 @@ class Whereabouts(Value):
         return []
 
 
-class Settings(Whereabouts):
+class Settings(Target):
     regulars_now: AwareDatetime | None = None
     regulars_api_key: str = _secret()
     public_url: str = ""

@@ -12,7 +12,7 @@ from regulars.adapters.channels.meta_graph import MetaGraph
 from regulars.adapters.channels.registry import open_channels
 from regulars.adapters.channels.splitting import split, utf8_bytes, utf16_units
 from regulars.domain.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 from tests.platforms import NO_CONNECTION, TIMEOUT_AFTER, Error
 
@@ -31,7 +31,7 @@ FAMILY = "👩🏽‍👩‍👧"
 
 
 def parcel(channel, text='{"said": "Olá"}', **fields):
-    return Parcel(**{"key": "turn_1-0", "to": PEOPLE[channel], "text": text, **fields})
+    return MessagePart(**{"key": "turn_1-0", "to": PEOPLE[channel], "text": text, **fields})
 
 
 def opened(settings, http, **changes):

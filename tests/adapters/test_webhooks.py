@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
-from regulars.adapters.webhooks import Request, handshake, read_webhook
+from regulars.adapters.webhooks import SignedRequest, handshake, read_webhook
 from regulars.domain.errors import BadInput, BadSignature
 from regulars.domain.events import Attachment, Event
 from regulars.settings import Settings
@@ -22,7 +22,7 @@ inbound = PLATFORMS.inbound
 
 
 def read(webhook, now=NOW, **changes):
-    request = Request(webhook.body, webhook.headers, SETTINGS.public_url + webhook.path)
+    request = SignedRequest(webhook.body, webhook.headers, SETTINGS.public_url + webhook.path)
     return read_webhook(webhook.path.split("?")[0].split("/")[2], request, SETTINGS.model_copy(update=changes), now)
 
 
@@ -184,10 +184,11 @@ def test_only_the_signed_bytes_pass(webhook):
 def test_twilio_signs_the_query_and_may_leave_out_the_port():
     path, headers, body = inbound.status(sent("sms", NUMBER), "sent")
     assert (
-        read_webhook("sms", Request(body, headers, f"{SETTINGS.public_url}:443{path}"), SETTINGS, NOW)[0].marker == "k1"
+        read_webhook("sms", SignedRequest(body, headers, f"{SETTINGS.public_url}:443{path}"), SETTINGS, NOW)[0].marker
+        == "k1"
     )
     with pytest.raises(BadSignature):
-        read_webhook("sms", Request(body, headers, f"{SETTINGS.public_url}{path}2"), SETTINGS, NOW)
+        read_webhook("sms", SignedRequest(body, headers, f"{SETTINGS.public_url}{path}2"), SETTINGS, NOW)
 
 
 def test_resend_needs_one_matching_signature_and_a_fresh_time():

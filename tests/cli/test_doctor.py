@@ -12,7 +12,7 @@ from regulars.app.inbound.receive import receive_json
 from regulars.app.ops import outages
 from regulars.cli.doctor.business import business_checks
 from regulars.cli.doctor.stack import stack_checks
-from regulars.domain.conversation import Need
+from regulars.domain.conversation import OwnerTask
 from regulars.domain.errors import Refused
 from tests.platforms.world import ACCOUNTS, Error
 
@@ -89,14 +89,14 @@ def test_the_stored_state_shows_what_has_gone_wrong(owner, world):
     receive_json(app, user_id="u1", text="hello")
     shop.clock.shift(timedelta(hours=1))
     outages.report(app, "model", Refused("model", "the key was refused"), effect="")
-    app.store.shop.change(lambda state: state.but(paused=True, scanned_on=app.now().date() - timedelta(days=2)))
+    app.store.shop.change(lambda state: state.replace(paused=True, scanned_on=app.now().date() - timedelta(days=2)))
     owner.writes("mine/business.toml", 'name = "Mine"\ndetails.a = {title = "A", text = "C"}')
 
     def park(change):
         change.conversation.parked = [
-            job.but(cause="TimeoutError", about_turn="t") for job in change.conversation.inbox
+            job.replace(cause="TimeoutError", about_turn="t") for job in change.conversation.inbox
         ]
-        change.conversation.need(Need(kind="failed_turn", id="t", at=change.now))
+        change.conversation.add_task(OwnerTask(kind="failed_turn", id="t", at=change.now))
 
     app.store.conversations.change(app.store.conversations.get("u1"), park)
     found = faults(business_checks(app, folder))

@@ -11,11 +11,11 @@ from pydantic_core import to_json
 from regulars.adapters.business_folder import EXAMPLES, catalog_file, example_folder, read_business
 from regulars.adapters.importers import read_catalog
 from regulars.app.owner import flagging
-from regulars.cli.rehearsal.judge import holds
-from regulars.cli.rehearsal.scenarios import read_scenarios
+from regulars.cli.eval.judge import holds
+from regulars.cli.eval.scenarios import read_scenarios
 from regulars.domain.errors import BadInput
 
-MANUAL = (Path(__file__).parents[2] / "docs/rehearse.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/eval.md").read_text()
 ONCE = ("--runs", 1, "--parallel", 1)
 HOURS = {"route": "operations", "details": ["b1"]}
 

@@ -32,7 +32,7 @@ class Shop:
         return plan
 
     def edit(self, **changes):
-        edit_business(self.app, lambda business: business.but(**changes))
+        edit_business(self.app, lambda business: business.replace(**changes))
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_push_shows_its_changes_and_a_local_rollback_outlasts_the_next_command
 def test_a_clash_is_not_settled_unasked(owner):
     folder(owner)
     with open_app(regulars_business="mine") as (app, _):
-        edit_business(app, lambda business: business.but(voice="From the console."))
+        edit_business(app, lambda business: business.replace(voice="From the console."))
         folder(owner, 'voice = "From the folder."')
         done = owner.runs("push", "mine")
         assert (done.code, "--keep or --overwrite" in done.text, app.store.shop.state().business) == (2, True, 2)

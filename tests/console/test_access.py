@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from regulars.web.console.visit import PAGES
+from regulars.web.console.request import PAGES
 from tests.console.owner import KEY, Owner, talk
 
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from regulars.cli.demos.console import Shopfront
-from regulars.domain.conversation import Job, Need
+from regulars.domain.conversation import Job, OwnerTask
 from regulars.domain.products import Product, Variant
 from tests.console.owner import Owner, profile, talk
 from tests.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
@@ -218,7 +218,7 @@ def test_dead_letters_are_replayed_one_or_all_and_a_dry_run_changes_nothing(shop
         (job,) = conversation.inbox
         failed = change.rows.customer + job.id
         conversation.inbox, conversation.parked = [], [Job(**dict(job) | {"cause": "a fault", "about_turn": failed})]
-        conversation.need(Need(kind="failed_turn", id=failed, at=change.now, text="a fault"))
+        conversation.add_task(OwnerTask(kind="failed_turn", id=failed, at=change.now, text="a fault"))
 
     def answered():
         return [len(shop.outgoing(user)) for user in "abc"]

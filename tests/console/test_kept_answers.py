@@ -8,12 +8,12 @@ import shutil
 import pytest
 
 from regulars.adapters.business_folder import find_folder
-from regulars.adapters.store.shop import ShopStore
+from regulars.adapters.store.business import BusinessStore
 from regulars.app.business.publishing import plan_push, push, roll_back
 from regulars.app.customers import identity
 from regulars.app.ops import backup
 from regulars.cli.doctor.kept_answers import kept_answer_checks
-from regulars.domain.conversation import Need
+from regulars.domain.conversation import OwnerTask
 from tests.console.owner import Owner, profile, talk
 
 QUESTION = "Hi, this is Lea, 503-555-0142. How much is engraving?"
@@ -31,8 +31,8 @@ def owner(shop):
 
 def raise_need(shop, kind="question", text=QUESTION, user="lea"):
     turn = shop.send(user, text)
-    need = Need(kind=kind, id=turn, at=shop.app.now(), text=text)
-    shop.app.store.conversations.change(shop.app.store.conversations.get(user), lambda c: c.conversation.need(need))
+    need = OwnerTask(kind=kind, id=turn, at=shop.app.now(), text=text)
+    shop.app.store.conversations.change(shop.app.store.conversations.get(user), lambda c: c.conversation.add_task(need))
     return turn
 
 
@@ -108,7 +108,7 @@ def test_erasure_removes_what_the_owner_picks_and_every_earlier_wording(shop, ow
     answer_and_keep(shop, "Lea, parking is behind us.", "Where is parking?")
     picked = answer_and_keep(shop, "We take dogs.", "May dogs come?")
     answer_and_keep(shop, "We sell vouchers.", "Any vouchers?", user="bo")
-    warm, then = ShopStore(shop.app.store.table), shop.app.store.shop.state().business
+    warm, then = BusinessStore(shop.app.store.table), shop.app.store.shop.state().business
     assert "Lea" in warm.business().model_dump_json()
     page = owner.open("/console/business")
     page.press("Save", code=edited, title="Engraving", text="It is $8.")
@@ -129,7 +129,7 @@ def test_erasure_removes_what_the_owner_picks_and_every_earlier_wording(shop, ow
 
 def test_a_warm_function_cannot_roll_back_to_a_version_that_it_kept(shop):
     answer_and_keep(shop, "Hi Lea, engraving is $8.")
-    warm, then = ShopStore(shop.app.store.table), shop.app.store.shop.state().business
+    warm, then = BusinessStore(shop.app.store.table), shop.app.store.shop.state().business
     warm.business()
     shop.call("DELETE", "/users/lea")
     assert "Hi Lea" not in warm.stored_version(then).model_dump_json()

@@ -5,7 +5,7 @@ from regulars.adapters.store.layout import head_row
 from regulars.adapters.store.lists import Lists
 from regulars.cli.local.rows import Rows
 from regulars.cli.local.template import resources
-from regulars.domain.conversation import Conversation, Need
+from regulars.domain.conversation import Conversation, OwnerTask
 from tests.console.owner import Owner
 
 
@@ -15,7 +15,7 @@ def add_conversations(shop, numbers):
     with closing(rows), rows.transaction(writes=True):
         for number in numbers:
             at = now - timedelta(seconds=number)
-            needs = [Need(kind="call", id="t", at=at)] if number % 3 == 0 else []
+            needs = [OwnerTask(kind="call", id="t", at=at)] if number % 3 == 0 else []
             conversation = Conversation(id=f"u{number}", name=f"Guest{number}x", last_at=at, needs=needs)
             rows.put(shop.app.settings.regulars_table, head_row(conversation, "").typed())
 

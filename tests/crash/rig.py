@@ -184,7 +184,7 @@ class Rig:
 
     def _second_runner(self, customer, seconds_later):
         self.world.clock.shift(seconds_later)
-        runner.run(self.app, Wake(customer=customer), seconds=TIMEOUT)
+        runner.handle_wake(self.app, Wake(customer=customer), seconds=TIMEOUT)
 
     def _die_if(self, is_time):
         if is_time:

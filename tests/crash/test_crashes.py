@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from regulars.adapters.store.conversations import Tenure
+from regulars.adapters.store.conversations import Lease
 from regulars.adapters.store.table import ABSENT, Table
 from regulars.app.delivery import sending
 from regulars.domain.conversation import Conversation
@@ -69,16 +69,16 @@ def test_without_the_lease_a_reply_is_doubled(opened, monkeypatch):
     flow = opened(HandOff)
     just_before_sending = numbers(flow, "platform POST")[0] - 1
 
-    def unfenced(tenure, edit):
+    def unfenced(lease, edit):
         def regardless(change):
-            change.conversation.lease = tenure._lease
+            change.conversation.lease = lease._lease
             return edit(change)
 
-        tenure.stored, result = tenure._conversations.change(tenure.stored, regardless)
+        lease.stored, result = lease._conversations.change(lease.stored, regardless)
         return result
 
     flow.run(just_before_sending, STALL)
-    monkeypatch.setattr(Tenure, "write", unfenced)
+    monkeypatch.setattr(Lease, "write", unfenced)
     monkeypatch.setattr(Conversation, "is_leased", lambda *_: False)
 
     with pytest.raises(Doubled):
@@ -97,7 +97,9 @@ def test_without_the_stored_reply_a_retry_does_not_get_through(opened, monkeypat
     flow, hand_over = opened(BirthdayEmail), sending._hand_over
 
     def written_anew(shift, message, row, channel, parts, shop):
-        message = message.but(text=flow.world.model.always["personalize"]({"messages": [{"content": ""}]})["message"])
+        message = message.replace(
+            text=flow.world.model.always["personalize"]({"messages": [{"content": ""}]})["message"]
+        )
         shift.app.store.people.change_message(shift.key, message.id, lambda _: message)
         return hand_over(shift, message, None, channel, [message.text], shop)
 

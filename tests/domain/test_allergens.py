@@ -321,7 +321,7 @@ def test_an_ordinary_list_is_read(ingredients):
 def test_a_declared_allergen_that_code_cannot_read_could_be_any(allergens):
     product = food(allergens=allergens)
     assert (check(product, "peanuts").verdict, cannot_be_read(product)) == ("unknown", True)
-    assert check(product.but(ingredients="sugar, salt"), "peanuts").verdict == "unknown"
+    assert check(product.replace(ingredients="sugar, salt"), "peanuts").verdict == "unknown"
 
 
 def test_what_is_found_in_an_unread_list_still_counts():

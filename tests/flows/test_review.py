@@ -165,7 +165,7 @@ def test_a_held_greeting_outlives_a_message_and_respects_the_allergy_in_it(shop)
 
 def test_pausing_everything_stops_replies_and_shows_who_waits(world):
     shop = world()
-    shop.app.store.shop.change(lambda state: state.but(paused=True))
+    shop.app.store.shop.change(lambda state: state.replace(paused=True))
 
     turn = shop.says("u1", "I'm allergic to milk, any ideas?")
 

@@ -35,7 +35,7 @@ class TooLarge(Refused):
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     service: str
     status: int
     headers: httpx.Headers
@@ -96,7 +96,7 @@ class Service:
         max_bytes: int = 20 * MEGABYTE,
         repeatable: bool = True,
         **parts: Any,
-    ) -> Reply:
+    ) -> HttpResponse:
         """Try once, and follow no redirect. `parts` are httpx's: headers, params, json, data, content, auth."""
         if seconds <= 0:
             raise Unavailable(self.name, "no time was left to ask")
@@ -105,7 +105,7 @@ class Service:
         timeout = httpx.Timeout(seconds, connect=min(5, seconds / 2), pool=min(5, seconds / 4))
         cut_short = Unavailable if repeatable else OutcomeUnknown
 
-        def exchange() -> Reply:
+        def exchange() -> HttpResponse:
             with self.http.stream(method, url, timeout=timeout, follow_redirects=False, **parts) as response:
                 content = bytearray()
                 for chunk in response.iter_bytes():
@@ -114,7 +114,7 @@ class Service:
                         raise TooLarge(self.name, f"it is larger than {max_bytes // MEGABYTE} MB")
                     if time.monotonic() > deadline:
                         raise TimeoutError
-                return Reply(self.name, response.status_code, response.headers, bytes(content))
+                return HttpResponse(self.name, response.status_code, response.headers, bytes(content))
 
         # No cause is chained: httpx quotes URLs and header values in its errors.
         try:

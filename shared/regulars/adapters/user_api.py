@@ -48,7 +48,7 @@ class UserApi:
             raise Refused(_SERVICE, "GET /users/{id} must answer with an object that has the same id")
         listed = islice(self._pages(f"{url}/orders", {}, optional=True), _MOST_ORDERS)
         orders = sorted(map(_order, listed), key=lambda order: order.placed_on or date.min, reverse=True)
-        return _customer(user).but(id=customer_id, orders=tuple(orders))
+        return _customer(user).replace(id=customer_id, orders=tuple(orders))
 
     def born_on(self, days: Collection[tuple[int, int]]) -> Iterator[Customer]:
         """Without their orders, which `find` gives."""

@@ -31,7 +31,7 @@ def say_what_they_contain(
         lines += _allergens_in(product, bans, business) if is_about_allergens else ()
         lines += (_fit(product, diet, business) for diet in diets)
     if any(_is_unknown(product, bans, diets) for product in products):
-        plan = plan.but(lacks_answer=True)
+        plan = plan.replace(lacks_answer=True)
     note = business.allergens.cross_contact_note if is_about_allergens else ""
     return plan.proposing(route="allergens").adding(" ".join([*dict.fromkeys(lines), note]).strip())
 

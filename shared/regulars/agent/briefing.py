@@ -83,7 +83,7 @@ def recalled(situation: Situation) -> list[tuple[str, str]]:
         return []
     found = recall(
         context.services,
-        context.tenure.stored,
+        context.lease.stored,
         said[:500],
         recent=context.recent,
         limit=20,

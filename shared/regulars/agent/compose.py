@@ -10,7 +10,7 @@ from regulars.agent.shortlist import recommendation
 from regulars.agent.situation import Situation
 from regulars.domain.business import Business, ReviewMode
 from regulars.domain.guardrail import states_price
-from regulars.domain.messages import Mark
+from regulars.domain.messages import Milestone
 from regulars.domain.money import printed
 from regulars.domain.products import Product
 from regulars.domain.short_term import WINDOW, Question
@@ -31,7 +31,7 @@ class Body:
 def compose(plan: Plan, body: Body, situation: Situation) -> Proposal:
     plan = _with_receipt(plan, situation)
     if plan.proposal.status == "ignored":
-        return plan.proposal.but(short_term=situation.memories.short_term)
+        return plan.proposal.replace(short_term=situation.memories.short_term)
     if not body.prose:
         plan = _without_the_model(plan, body, situation)
     if _lacks_answer(plan, body) and _may_ask_owner(plan, situation):
@@ -42,7 +42,7 @@ def compose(plan: Plan, body: Body, situation: Situation) -> Proposal:
     main = body.prose or "\n\n".join(filter(None, (*remembered(situation), plan.plain(situation.business))))
     ids = (*(message.id for message in situation.memories.history), *situation.burst.ids, context.reply_id)
     plan = plan.remembering(window=ids[-WINDOW:], last_reply=context.reply_id, at=context.now)
-    return plan.proposal.but(
+    return plan.proposal.replace(
         text=_joined(plan, body, main, introduction, situation.business),
         recommendations=tuple(map(recommendation, body.picks)),
         marks=_marks(plan, main, introduction),
@@ -63,11 +63,11 @@ def _with_receipt(plan: Plan, situation: Situation) -> Plan:
 def _without_the_model(plan: Plan, body: Body, situation: Situation) -> Plan:
     has_no_substance = plan.stock_lines in (("hello",), ("no_answer",)) and not (plan.details or plan.plain_lines)
     if body.has_failed and has_no_substance:
-        return plan.but(stock_lines=()).apologising(situation.business)
+        return plan.replace(stock_lines=()).apologising(situation.business)
     if body.picks or "suggestions" not in plan.stock_lines:
         return plan
     nothing_fits: list[StockLine] = [] if plan.says_why_not else ["nothing_fits"]
-    return plan.but(stock_lines=(*nothing_fits, *(line for line in plan.stock_lines if line != "suggestions")))
+    return plan.replace(stock_lines=(*nothing_fits, *(line for line in plan.stock_lines if line != "suggestions")))
 
 
 def _lacks_answer(plan: Plan, body: Body) -> bool:
@@ -105,9 +105,9 @@ def _joined(plan: Plan, body: Body, main: str, introduction: str, business: Busi
     return "\n\n".join(kept) or business.say(business.texts.hello)
 
 
-def _marks(plan: Plan, main: str, introduction: str) -> tuple[Mark, ...]:
+def _marks(plan: Plan, main: str, introduction: str) -> tuple[Milestone, ...]:
     gives_a_price = any(states_price(source.text) for source in plan.details.values()) and states_price(main)
-    earned: dict[Mark, bool] = {"pricing": gives_a_price, "introduced": bool(introduction)}
+    earned: dict[Milestone, bool] = {"pricing": gives_a_price, "introduced": bool(introduction)}
     return (*plan.proposal.marks, *(mark for mark, is_earned in earned.items() if is_earned))
 
 

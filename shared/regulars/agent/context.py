@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from regulars.adapters.store.conversations import Tenure
+from regulars.adapters.store.conversations import Lease
 from regulars.adapters.store.store import Store
 from regulars.agent.outages import MODEL, Outages
 from regulars.agent.services import Services
 from regulars.domain.burst import Burst
 from regulars.domain.business import INSTRUCTIONS, Business, RecordKind
+from regulars.domain.business_state import BusinessState
 from regulars.domain.catalog import Catalog
 from regulars.domain.conversation import Conversation
 from regulars.domain.errors import ServiceError
 from regulars.domain.messages import Message
-from regulars.domain.shop import Shop
 from regulars.domain.silence import Silence
 from regulars.domain.usage import Meter
 from regulars.ports import Answer, Prompt
@@ -34,8 +34,8 @@ class Setup:
 @dataclass(frozen=True)
 class Context:
     services: Services
-    tenure: Tenure
-    shop: Shop
+    lease: Lease
+    shop: BusinessState
     business: Business
     now: datetime
     meter: Meter
@@ -58,7 +58,7 @@ class Context:
 
     @property
     def conversation(self) -> Conversation:
-        return self.tenure.conversation
+        return self.lease.conversation
 
     @cached_property
     def catalog(self) -> Catalog:

@@ -55,7 +55,7 @@ class Agent:
 
     def run(self, context: Context, decision: Decision | None = None) -> Outcome:
         """Start from the thread's committed checkpoint: with new input, or with a decision on the draft it holds."""
-        config = self._config(context.conversation.checkpoints.get(context.thread, f"{context.tenure.key}:{NEW}"))
+        config = self._config(context.conversation.checkpoints.get(context.thread, f"{context.lease.key}:{NEW}"))
         start: Any = Command(resume=stored(decision)) if decision else State(proposal=None)
         try:
             state = self._graph.invoke(start, config, context=context, durability="exit")

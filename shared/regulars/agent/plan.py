@@ -8,7 +8,7 @@ from regulars.domain.business import Business, ReviewMode
 from regulars.domain.candidates import Safety
 from regulars.domain.data_requests import DataRequest
 from regulars.domain.guardrail import Source
-from regulars.domain.messages import Mark, Receipt, Recommendation
+from regulars.domain.messages import Milestone, Receipt, Recommendation
 from regulars.domain.products import Product
 from regulars.domain.records import Record
 from regulars.domain.short_term import Question, ShortTerm
@@ -28,7 +28,7 @@ class Proposal(Value):
     text: str = ""
     recommendations: tuple[Recommendation, ...] = ()
     avoids: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Milestone, ...] = ()
     need: Literal["", "hand_off", "question", "call", "unanswered"] = ""
     question: str = ""
     data_requests: tuple[DataRequest, ...] = ()
@@ -95,33 +95,33 @@ class Plan:
     def is_strict(self, business: Business) -> bool:
         return self.by_code or business.wording == "strict"
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
     def proposing(self, **changes: Any) -> Self:
-        return self.but(proposal=self.proposal.but(**changes))
+        return self.replace(proposal=self.proposal.replace(**changes))
 
     def noting(self, **changes: Any) -> Self:
-        return self.proposing(receipt=self.proposal.receipt.but(**changes))
+        return self.proposing(receipt=self.proposal.receipt.replace(**changes))
 
     def remembering(self, **changes: Any) -> Self:
-        return self.proposing(short_term=self.proposal.short_term.but(**changes))
+        return self.proposing(short_term=self.proposal.short_term.replace(**changes))
 
     def opening_with(self, *lines: str) -> Self:
-        return self.but(before=(*self.before, *lines))
+        return self.replace(before=(*self.before, *lines))
 
     def adding(self, *lines: str) -> Self:
-        return self.but(after=(*self.after, *filter(None, lines)))
+        return self.replace(after=(*self.after, *filter(None, lines)))
 
     def asking(self, text: str, question: Question) -> Self:
         """In code's own words, since code reads the answer."""
-        return self.but(ask=text).remembering(question=question)
+        return self.replace(ask=text).remembering(question=question)
 
     def writing(self, task: str = REPLY, *, or_else: StockLine | None = None) -> Self:
-        return self.but(task=task, stock_lines=(*self.stock_lines, or_else) if or_else else self.stock_lines)
+        return self.replace(task=task, stock_lines=(*self.stock_lines, or_else) if or_else else self.stock_lines)
 
     def apologising(self, business: Business) -> Self:
         return self.proposing(need="unanswered").adding(business.apology)
 
     def ending(self, **changes: Any) -> Self:
-        return self.proposing(**changes).but(is_final=True)
+        return self.proposing(**changes).replace(is_final=True)

@@ -31,7 +31,7 @@ def embedded(services: Services, passages: Sequence[Passage], meter: Meter) -> l
     if not (services.embeddings and passages):
         return list(passages)
     vectors = services.embeddings.embed([embedding_text(passage) for passage in passages], meter=meter)
-    return [passage.but(vector=pack(vector)) for passage, vector in zip(passages, vectors, strict=True)]
+    return [passage.replace(vector=pack(vector)) for passage, vector in zip(passages, vectors, strict=True)]
 
 
 def recall(

@@ -18,7 +18,7 @@ def shortlist(wish: Wish, safety: Safety, situation: Situation) -> Choice:
 
 def with_candidates(plan: Plan, choice: Choice, safety: Safety, situation: Situation) -> Plan:
     everyone = situation.safety()
-    plan = plan.but(candidates=choice.candidates, safety=safety).proposing(avoids=(*everyone.bans, *everyone.diets))
+    plan = plan.replace(candidates=choice.candidates, safety=safety).proposing(avoids=(*everyone.bans, *everyone.diets))
     return plan.noting(
         avoided=(*safety.all_bans, *safety.diets),
         candidates=tuple(map(recommendation, choice.candidates)),

@@ -64,7 +64,9 @@ def import_file(
     _tell(what, reading, report, dry_run=dry_run, on_the_side=json)
 
 
-def _store(app: App, what: What, reading: Reading[Any], dry_run: bool, step: Callable[..., None]) -> importing.Report:
+def _store(
+    app: App, what: What, reading: Reading[Any], dry_run: bool, step: Callable[..., None]
+) -> importing.ImportSummary:
     if what is What.catalog:
         return importing.import_catalog(app, reading.rows, dry_run=dry_run)
     store = importing.import_customers if what is What.customers else importing.import_history
@@ -85,7 +87,9 @@ def _as_understood(row: Any) -> dict[str, Any]:
     return fields
 
 
-def _tell(what: What, reading: Reading[Any], report: importing.Report, *, dry_run: bool, on_the_side: bool) -> None:
+def _tell(
+    what: What, reading: Reading[Any], report: importing.ImportSummary, *, dry_run: bool, on_the_side: bool
+) -> None:
     console, rows = aside if on_the_side else out, reading.rows
     if what is What.catalog:
         found = f"{len(rows)} products, {sum(p.on_sale for p in rows)} on sale"

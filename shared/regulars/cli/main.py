@@ -7,7 +7,7 @@ import typer
 
 from regulars.cli import backup, chat, demo, imports, init, push, replay, serve
 from regulars.cli.doctor.command import doctor
-from regulars.cli.rehearsal.command import rehearse
+from regulars.cli.eval.command import rehearse
 from regulars.cli.terminal import aside, safe
 from regulars.domain.errors import RegularsError
 

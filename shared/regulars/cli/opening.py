@@ -8,14 +8,14 @@ import boto3
 
 from regulars.cli.local.runtime import Local
 from regulars.cli.stack import aws_errors, stack_settings
-from regulars.settings import Settings, Whereabouts
+from regulars.settings import Settings, Target
 from regulars.wiring import Wired
 
 
 @contextmanager
 def open_app(*, publishes: bool = True, **given: Any) -> Iterator[tuple[Wired, Local | None]]:
     """A local run follows its business folder, unless `publishes` is off. A stack changes only by `regulars push`."""
-    if stack := Whereabouts.load().regulars_stack:
+    if stack := Target.load().regulars_stack:
         with aws_errors():
             session = boto3.Session()
             yield Wired(Settings.load(**stack_settings(stack, session), regulars_now=None), session), None

@@ -15,7 +15,7 @@ from regulars.cli.terminal import out, safe
 from regulars.cli.unread import MEND, unread_labels
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.versions import Difference, differences
-from regulars.settings import Whereabouts
+from regulars.settings import Target
 
 
 def push(
@@ -31,7 +31,7 @@ def push(
         raise BadInput("--to goes with --rollback.")
     if overwrite + keep + rollback > 1:
         raise BadInput("Choose one of --overwrite, --keep and --rollback.")
-    where = Whereabouts.load()
+    where = Target.load()
     source = str(folder or where.regulars_business)
     with open_app(publishes=False, regulars_business=source) as (app, _):
         if rollback:

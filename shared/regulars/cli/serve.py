@@ -12,7 +12,7 @@ from regulars.cli.local import gateway
 from regulars.cli.local.runtime import DEFAULT_PORT, Local
 from regulars.cli.terminal import STAND_IN, out, said
 from regulars.domain.errors import BadInput
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 from regulars.web import doors
 
@@ -26,7 +26,7 @@ class _Printed:
         self._channel = local.app.channels["console"]
         self.split, self.check = self._channel.split, self._channel.check
 
-    def send(self, parcel: Parcel) -> str:
+    def send(self, parcel: MessagePart) -> str:
         said("greeting", f"to {parcel.to}\n{parcel.text}", "magenta")
         return self._channel.send(parcel)
 

@@ -10,7 +10,7 @@ class Value(BaseModel):
     # Validators are built on first use, so a cold start pays only for the types that it touches.
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
 

@@ -266,8 +266,8 @@ class Business(Section):
     def route(self, name: str) -> Route:
         """A built-in route with the business's changes on top, or one of its own."""
         changes = self.routes[name].model_dump(exclude_defaults=True) if name in self.routes else {}
-        route = ROUTES.get(name, Route()).but(**changes)
-        return route.but(action=route.action or "answer")
+        route = ROUTES.get(name, Route()).replace(**changes)
+        return route.replace(action=route.action or "answer")
 
     @property
     def all_routes(self) -> dict[str, Route]:

@@ -30,13 +30,13 @@ class Consent(Value):
         if change in ("stop", "start"):
             if self.at and at < self.at:
                 return self
-            return self.but(stopped=True, at=at) if change == "stop" else Consent(dead=self.dead, at=at)
-        return self.but(dead=True) if change == "bounced" else self.but(no_marketing=True)
+            return self.replace(stopped=True, at=at) if change == "stop" else Consent(dead=self.dead, at=at)
+        return self.replace(dead=True) if change == "bounced" else self.replace(no_marketing=True)
 
     def merged(self, other: "Consent") -> "Consent":
         """The later STOP or START stands, and no other opt-out is dropped."""
         later = other if other.at and (self.at is None or self.at < other.at) else self
-        return later.but(no_marketing=self.no_marketing or other.no_marketing, dead=self.dead or other.dead)
+        return later.replace(no_marketing=self.no_marketing or other.no_marketing, dead=self.dead or other.dead)
 
     def refusal(self, *, marketing: bool) -> str:
         if self.stopped:

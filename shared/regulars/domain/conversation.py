@@ -11,13 +11,13 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from regulars.domain.base import Value
-from regulars.domain.messages import PLATFORMS, Mark, Message, turn_parts
+from regulars.domain.messages import PLATFORMS, Message, Milestone, turn_parts
 
 BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
 MAX_BURST = 20
 MAX_WAITING = 500
 MAX_THREADS = 50
-MAX_NEEDS = 50
+MAX_TASKS = 50
 _MOST_RESTARTS = 5
 _SKEW = timedelta(seconds=0.5)  # A wake may come a little early by our clock.
 
@@ -87,7 +87,7 @@ class Held(Value):
     jobs: tuple[Job, ...]
 
 
-NeedKind = Literal[
+OwnerTaskKind = Literal[
     "held",
     "hand_off",
     "question",
@@ -101,10 +101,10 @@ NeedKind = Literal[
 ]
 
 
-class Need(Value):
+class OwnerTask(Value):
     """Something that waits for the owner."""
 
-    kind: NeedKind
+    kind: OwnerTaskKind
     id: str
     """A message's for a send, otherwise a turn's."""
     at: datetime
@@ -118,7 +118,7 @@ class Pause(Value):
     """The one reply that still goes out: the one that tells the customer."""
 
 
-class Lease(Value):
+class LeaseRecord(Value):
     holder: str
     """Unique to one taking of the lease, so it is also the fence."""
     until: datetime
@@ -146,15 +146,15 @@ class Conversation(BaseModel):
     inbox: list[Job] = Field(default_factory=list)
     outbox: list[Sending] = Field(default_factory=list)
     parked: list[Job] = Field(default_factory=list)
-    lease: Lease | None = None
+    lease: LeaseRecord | None = None
     look_at: datetime | None = None
     """When the sweeper should wake this. It stands still under a lease, which saves index writes."""
 
     checkpoints: dict[str, str] = Field(default_factory=dict)
     held: dict[str, Held] = Field(default_factory=dict)
-    needs: list[Need] = Field(default_factory=list)
+    needs: list[OwnerTask] = Field(default_factory=list)
     pause: Pause | None = None
-    marks: dict[Mark, datetime] = Field(default_factory=dict)
+    marks: dict[Milestone, datetime] = Field(default_factory=dict)
     heard: dict[str, datetime] = Field(default_factory=dict)
     """By channel, when the customer last wrote: the start of the 24-hour window."""
     met: list[str] = Field(default_factory=list)
@@ -269,7 +269,7 @@ class Conversation(BaseModel):
 
     def update(self, jobs: list[Job], **changes: object) -> None:
         ids = {job.id for job in jobs}
-        self.inbox = [job.but(**changes) if job.id in ids else job for job in self.inbox]
+        self.inbox = [job.replace(**changes) if job.id in ids else job for job in self.inbox]
 
     def consume(self, jobs: list[Job]) -> None:
         ids = {job.id for job in jobs}
@@ -278,7 +278,7 @@ class Conversation(BaseModel):
     def bring_back(self, jobs: list[Job], now: datetime, **changes: object) -> None:
         """Put jobs at the head of the inbox for a fresh try."""
         self.consume(jobs)
-        self.inbox[:0] = [job.but(due=now, attempts=0, cause="", **changes) for job in jobs]
+        self.inbox[:0] = [job.replace(due=now, attempts=0, cause="", **changes) for job in jobs]
 
     def burst_of(self, first: Job) -> list[Job]:
         if not first.in_bursts:
@@ -328,7 +328,7 @@ class Conversation(BaseModel):
         return next((send for send in self.outbox if send.id == message_id), None)
 
     def update_sending(self, message_id: str, **changes: object) -> None:
-        self.outbox = [send.but(**changes) if send.id == message_id else send for send in self.outbox]
+        self.outbox = [send.replace(**changes) if send.id == message_id else send for send in self.outbox]
 
     def stop_sending(self, message_id: str) -> None:
         self.outbox = [send for send in self.outbox if send.id != message_id]
@@ -341,10 +341,10 @@ class Conversation(BaseModel):
         for name in idle[:-MAX_THREADS]:
             del self.checkpoints[name]
 
-    def need(self, need: Need) -> None:
+    def add_task(self, need: OwnerTask) -> None:
         self.settle(need.id, need.kind)
         self.needs.append(need)
-        if len(self.needs) > MAX_NEEDS:  # The newer ones of a kind already lead the owner to this conversation.
+        if len(self.needs) > MAX_TASKS:  # The newer ones of a kind already lead the owner to this conversation.
             kinds = [other.kind for other in self.needs]
             del self.needs[kinds.index(max(kinds, key=kinds.count))]
 

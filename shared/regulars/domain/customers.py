@@ -81,7 +81,7 @@ class Customer(Value):
 
     def is_someone_else(self, other: "Customer") -> bool:
         """Families share an address, so it is the same person only where the names and birthdays agree."""
-        if self.birthday and other.birthday and self.birthday.but(year=None) != other.birthday.but(year=None):
+        if self.birthday and other.birthday and self.birthday.replace(year=None) != other.birthday.replace(year=None):
             return True
         if not (self.name and other.name):  # Then only a row with no id of its own can be someone whom we know.
             return self.has_own_id and other.has_own_id
@@ -91,11 +91,11 @@ class Customer(Value):
         """What a newer file leaves blank stays. No file drops an allergy, and consent stays with its address."""
         old = self
         if newer.email not in ("", self.email):
-            old = old.but(email_consent=None, unsubscribed=False)
+            old = old.replace(email_consent=None, unsubscribed=False)
         if newer.phone not in ("", *spellings(self.phone)):
-            old = old.but(phone_consent=None)
+            old = old.replace(phone_consent=None)
         note = self.note if newer.note in self.note else newer.note if self.note in newer.note else ""
-        return old.but(**{name: getattr(newer, name) for name in newer.model_dump(exclude_defaults=True)}).but(
+        return old.replace(**{name: getattr(newer, name) for name in newer.model_dump(exclude_defaults=True)}).replace(
             allergies=tuple(dict.fromkeys((*self.allergies, *newer.allergies))),
             note=note or f"{self.note}\n{newer.note}".strip(),
         )

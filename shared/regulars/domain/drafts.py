@@ -13,7 +13,7 @@ from regulars.domain.field_values import read_value
 from regulars.domain.learning import is_supported
 from regulars.domain.messages import Message
 from regulars.domain.money import printed
-from regulars.domain.records import MAX_RECORDS, Draft, Fields, Record, is_closed, one_line, shown, spoken
+from regulars.domain.records import MAX_RECORDS, Fields, Record, RecordDraft, is_closed, one_line, shown, spoken
 from regulars.domain.short_term import Question
 from regulars.domain.words import terms
 
@@ -31,7 +31,7 @@ def _terms_in(fields: Fields) -> set[str]:
 
 
 @dataclass
-class Desk:
+class RecordEditor:
     business: Business
     kinds: Mapping[str, RecordKind]
     """Those that this person may use."""
@@ -40,9 +40,9 @@ class Desk:
     said: str
     zone: ZoneInfo
     now: datetime
-    draft: Draft | None
+    draft: RecordDraft | None
     last_record: str
-    queued: list[Draft]
+    queued: list[RecordDraft]
     """New records that wait for the open draft to be saved or dropped."""
     question: Question | None = None
     lines: list[str] = field(default_factory=list)
@@ -60,7 +60,7 @@ class Desk:
         self._added += 1
         record_id = digest(self.message.id, str(self._added))[:12]
         base = self._read(kind, defaults)
-        self._settle(Draft(record_id=record_id, kind=kind_name, base=base, touched_at=self.now), said)
+        self._settle(RecordDraft(record_id=record_id, kind=kind_name, base=base, touched_at=self.now), said)
 
     def change(self, target: str, said: Mapping[str, str]) -> None:
         """Refine the open draft, or find the record and change it. With nothing to change, open it as the draft."""
@@ -73,7 +73,7 @@ class Desk:
             self.change_record(record, said, confirm=not evidence)
 
     def change_record(self, record: Record, said: Mapping[str, str], *, confirm: bool = False) -> None:
-        opened = Draft(
+        opened = RecordDraft(
             record_id=record.id, kind=record.kind, base=record.fields, base_version=record.version, touched_at=self.now
         )
         self._settle(opened, said, confirm=confirm)
@@ -97,7 +97,7 @@ class Desk:
         current = self.by_id(draft.record_id)
         if (current.version if current else 0) != draft.base_version:
             base, version = (current.fields, current.version) if current else (draft.base, 0)
-            self.draft = draft.but(base=base, base_version=version, touched_at=self.now)
+            self.draft = draft.replace(base=base, base_version=version, touched_at=self.now)
             self.lines.append(self.business.say(self.business.texts.draft_stale))
             return
         self.draft = None
@@ -131,7 +131,7 @@ class Desk:
     def show_draft(self, reply_id: str) -> None:
         if (draft := self.draft or (self.queued.pop(0) if self.queued else None)) is None:
             return
-        self.draft = draft.but(shown_in=reply_id)
+        self.draft = draft.replace(shown_in=reply_id)
         kind, texts, say = self.kinds[draft.kind], self.business.texts, self.business.say
         if lacking := records.missing(kind, draft.fields):
             ask = say(texts.draft_missing, fields=" and the ".join(map(spoken, lacking)))
@@ -178,12 +178,12 @@ class Desk:
             self.lines.append(self.business.say(self.business.texts.record_not_found))
             return None
         found = found[-9:]
-        self.question = question.but(ids=tuple(record.id for record in found))
+        self.question = question.replace(ids=tuple(record.id for record in found))
         lines = [f"{n}. {one_line(self.kinds[record.kind], record.fields)}" for n, record in enumerate(found, 1)]
         self.lines.append("\n".join([self.business.say(self.business.texts.record_which), *lines]))
         return None
 
-    def _settle(self, draft: Draft, said: Mapping[str, str], *, confirm: bool = False) -> None:
+    def _settle(self, draft: RecordDraft, said: Mapping[str, str], *, confirm: bool = False) -> None:
         """Apply the changes, then save at once where the kind allows it, or else keep the draft open."""
         kind = self.kinds[draft.kind]
         is_open = self.draft is not None and self.draft.record_id == draft.record_id
@@ -193,7 +193,7 @@ class Desk:
             raise Refusal("I couldn't tell from your message what to write")
         changes = draft.changes | self._read(kind, said, lenient=not (is_open or draft.base_version))
         before = draft.fields if is_open else None
-        draft = draft.but(changes=changes, shown_before=before, touched_at=self.now)
+        draft = draft.replace(changes=changes, shown_before=before, touched_at=self.now)
         was_opened_to_edit = is_open and draft.base_version
         if not (confirm or kind.confirm or was_opened_to_edit or records.missing(kind, draft.fields)) and changes:
             self.draft = None if is_open else self.draft
@@ -223,7 +223,7 @@ class Desk:
                 self.lines.append(self.business.say(self.business.texts.field_left_out, field=label, why=error))
         return {name: value for name, value in fields.items() if value}
 
-    def _commit(self, draft: Draft) -> None:
+    def _commit(self, draft: RecordDraft) -> None:
         kind, texts, message = self.kinds[draft.kind], self.business.texts, self.message
         old = self.by_id(draft.record_id) if draft.base_version else None
         if old is None and len(self._records()) >= MAX_RECORDS:

@@ -33,7 +33,7 @@ class Event(Value):
     source: str = ""
     """The ad or link that brought them: `ad:<id>` or `ref:<ref>`."""
     marker: str = ""
-    """Our Parcel's key, where the platform hands it back in an echo or status."""
+    """Our MessagePart's key, where the platform hands it back in an echo or status."""
     by_owner: bool = False
     """An echo that is certainly not ours. An Instagram echo has neither this nor a marker."""
     status: Literal["", "sent", "delivered", "read", "failed"] = ""

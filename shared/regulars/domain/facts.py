@@ -62,7 +62,7 @@ class Fact(Value):
         return f"{text} ({self.subject})" if self.subject else text
 
     def retired(self, by: str, at: datetime) -> "Fact":
-        return self.but(retired_at=at, retired_by=by)
+        return self.replace(retired_at=at, retired_by=by)
 
     def as_used(self) -> FactUsed:
         return FactUsed(id=self.id, text=self.text, quote=self.quote)
@@ -80,7 +80,9 @@ def with_facts(turns: Iterable[Turn], facts: Iterable[Fact]) -> list[Turn]:
         return tuple(filter(None, (fact if fact.text else by_citation.get(fact.id) for fact in cited)))
 
     return [
-        turn.but(receipt=turn.receipt.but(facts=spelled(turn.receipt.facts), learned=spelled(turn.receipt.learned)))
+        turn.replace(
+            receipt=turn.receipt.replace(facts=spelled(turn.receipt.facts), learned=spelled(turn.receipt.learned))
+        )
         for turn in turns
     ]
 

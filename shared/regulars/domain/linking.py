@@ -87,7 +87,7 @@ def joined_profile(sides: Sequence[Side], picks: Picks) -> Customer | None:
     joined = (
         profiles[-1]
         .updated_with(profiles[0])
-        .but(
+        .replace(
             name=picks.get("name") or next(iter(names([Side(profile=profile) for profile in profiles])), ""),
             preferences=_distinct(liking for profile in profiles for liking in profile.preferences),
         )
@@ -95,12 +95,12 @@ def joined_profile(sides: Sequence[Side], picks: Picks) -> Customer | None:
     for field in (*CONSENT_OF, "birthday"):
         value = picks.get(field) or next(iter(_values(profiles, field)), "")
         holders = [profile for profile in profiles if written(profile, field) == value]
-        joined = joined.but(**{field: getattr(holders[0], field)})
+        joined = joined.replace(**{field: getattr(holders[0], field)})
         if consent := CONSENT_OF.get(field):
             answer = picks.get(consent) or next(iter(_consents(profiles, field, value)), "")
-            joined = joined.but(**{consent: answer == "yes" if answer else None})
+            joined = joined.replace(**{consent: answer == "yes" if answer else None})
         if field == "email":
-            joined = joined.but(unsubscribed=any(profile.unsubscribed for profile in holders))
+            joined = joined.replace(unsubscribed=any(profile.unsubscribed for profile in holders))
     return joined
 
 

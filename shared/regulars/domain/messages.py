@@ -18,7 +18,7 @@ RECENT = 40  # The latest messages, which every turn reads.
 
 Status = Literal["received", "dropped", "unsent", "held", "queued", "sent", "unknown", "failed", "cancelled"]
 Trigger = Literal["message", "consent", "birthday", "reminder", "owner", "import", "notice", "event"]
-Mark = Literal["pricing", "link", "introduced", "stop", "start", "no_marketing"]
+Milestone = Literal["pricing", "link", "introduced", "stop", "start", "no_marketing"]
 
 
 class Recommendation(Value):
@@ -58,7 +58,7 @@ class Message(Value):
     recommendations: tuple[Recommendation, ...] = ()
     avoids: tuple[str, ...] = ()
     """The bans and diets that were known when the recommendations were chosen."""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Milestone, ...] = ()
     """What becomes true of the conversation once this is sent."""
     approved: bool = False
     """The owner told it to go, so a pause does not stop it."""

@@ -54,4 +54,4 @@ def _as_meant(fact: Fact) -> Fact:
     if fact.kind != "allergy" or fact.value == UNNAMED:
         return fact
     read = read_restrictions(fact.value)
-    return fact.but(kind="diet", value=read.diets[0]) if read.diets and not read.allergies else fact
+    return fact.replace(kind="diet", value=read.diets[0]) if read.diets and not read.allergies else fact

@@ -43,7 +43,7 @@ def without_overruled(
             fields.append(consent)
         if field in fields or consent in fields:
             blank |= {consent, _UNSUBSCRIBED} if field == "email" else {consent}
-    return row.but(**{field: Customer.model_fields[field].default for field in blank}), fields
+    return row.replace(**{field: Customer.model_fields[field].default for field in blank}), fields
 
 
 def still_overruled(row: Customer, before: Customer, overruled: Overruled) -> Overruled:

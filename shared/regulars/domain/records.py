@@ -36,7 +36,7 @@ class Record(Value):
     timezone: str = ""
 
 
-class Draft(Value):
+class RecordDraft(Value):
     record_id: str
     kind: str
     base: Fields = Field(default_factory=dict)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from regulars.domain.base import Value
-from regulars.domain.records import Draft
+from regulars.domain.records import RecordDraft
 
 WINDOW = 8
 
@@ -29,8 +29,8 @@ class ShortTerm(Value):
     last_reply: str = ""
     at: datetime | None = None
     question: Question | None = None
-    draft: Draft | None = None
-    queued: tuple[Draft, ...] = ()
+    draft: RecordDraft | None = None
+    queued: tuple[RecordDraft, ...] = ()
     last_record: str = ""
     language: str = ""
     slots: dict[str, str] = Field(default_factory=dict)

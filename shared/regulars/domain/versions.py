@@ -62,7 +62,7 @@ def with_changes(business: Business, changes: list[Difference]) -> Business:
 def with_details(business: Business, replacements: Mapping[str, Detail | None]) -> Business:
     """Replaces those of these details that it has. None removes one."""
     details = {code: replacements.get(code, detail) for code, detail in business.details.items()}
-    return business.but(details={code: detail for code, detail in details.items() if detail})
+    return business.replace(details={code: detail for code, detail in details.items() if detail})
 
 
 def fingerprint(code: str, detail: Detail) -> str:

@@ -3,14 +3,14 @@
 from functools import cache, partial
 from html import escape
 
-from regulars.adapters.webhooks import Request, handshake, read_webhook
+from regulars.adapters.webhooks import SignedRequest, handshake, read_webhook
 from regulars.app.inbound.platform_events import take_events
 from regulars.app.inbound.unsubscribe import address_behind, unsubscribe
 from regulars.web.http import (
-    Call,
     Endpoint,
     Handler,
     NoRoute,
+    Request,
     Response,
     dispatch,
     handler_of,
@@ -27,7 +27,7 @@ _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</
 
 def api() -> Handler:
     endpoints: dict[tuple[str, str], Endpoint] = {
-        ("GET", "/health"): lambda call: json_response({"status": "ok"}),
+        ("GET", "/health"): lambda request: json_response({"status": "ok"}),
         ("GET", "/openapi.json"): _openapi,
         ("GET", "/unsubscribe/{token}"): _ask_to_unsubscribe,
         ("POST", "/unsubscribe/{token}"): _unsubscribe,
@@ -35,11 +35,11 @@ def api() -> Handler:
     endpoints |= {("GET", f"/webhook/{platform}"): _verify for platform in _META}
     endpoints |= {("POST", f"/webhook/{name}"): partial(_webhook, name) for name in (*_META, "sms", "resend")}
 
-    def answer(call: Call) -> Response:
+    def answer(request: Request) -> Response:
         try:
-            return dispatch(endpoints, call)
+            return dispatch(endpoints, request)
         except NoRoute:
-            return dispatch(_json_routes(), call)
+            return dispatch(_json_routes(), request)
 
     return handler_of(answer, json_problem)
 
@@ -51,41 +51,45 @@ def _json_routes() -> dict[tuple[str, str], Endpoint]:
     return {key: partial(_with_key, route.endpoint) for key, route in ROUTES.items()}
 
 
-def _with_key(endpoint: Endpoint, call: Call, *parts: str) -> Response:
-    call.require_key()
-    return endpoint(call, *parts)
+def _with_key(endpoint: Endpoint, request: Request, *parts: str) -> Response:
+    request.require_key()
+    return endpoint(request, *parts)
 
 
-def _openapi(call: Call) -> Response:
+def _openapi(request: Request) -> Response:
     from regulars.web.openapi import document
 
-    return json_response(document(call.app.settings.public_url))
+    return json_response(document(request.app.settings.public_url))
 
 
-def _verify(call: Call) -> Response:
-    return Response(200, "text/plain", handshake(call.query, call.app.settings), {"X-Content-Type-Options": "nosniff"})
+def _verify(request: Request) -> Response:
+    return Response(
+        200, "text/plain", handshake(request.query, request.app.settings), {"X-Content-Type-Options": "nosniff"}
+    )
 
 
-def _webhook(platform: str, call: Call) -> Response:
-    app = call.app
-    request = Request(call.content(MAX_WEBHOOK_BYTES), call.headers, app.settings.public_url + call.target)
-    take_events(app, read_webhook(platform, request, app.settings, app.now()))
+def _webhook(platform: str, request: Request) -> Response:
+    app = request.app
+    signed = SignedRequest(
+        request.content(MAX_WEBHOOK_BYTES), request.headers, app.settings.public_url + request.target
+    )
+    take_events(app, read_webhook(platform, signed, app.settings, app.now()))
     return Response(200, "text/xml", "<Response></Response>") if platform == "sms" else json_response({"status": "ok"})
 
 
-def _ask_to_unsubscribe(call: Call, token: str) -> Response:
+def _ask_to_unsubscribe(request: Request, token: str) -> Response:
     """A GET changes nothing, since mail scanners follow links."""
-    address_behind(call.app, token)
-    business = call.app.store.shop.business()
+    address_behind(request.app, token)
+    business = request.app.store.shop.business()
     label = escape(business.say(business.texts.unsubscribe))
     return _page(
         business.name, f'<form method="post"><button style="font:inherit;padding:.5em 1.5em">{label}</button></form>'
     )
 
 
-def _unsubscribe(call: Call, token: str) -> Response:
-    unsubscribe(call.app, token)
-    business = call.app.store.shop.business()
+def _unsubscribe(request: Request, token: str) -> Response:
+    unsubscribe(request.app, token)
+    business = request.app.store.shop.business()
     return _page(business.name, f"<p>{escape(business.say(business.texts.offers_stopped))}</p>")
 
 

@@ -60,7 +60,7 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Call:
+class Request:
     """One request, as API Gateway's event of version 2.0, with the app that serves it."""
 
     app: App
@@ -167,22 +167,22 @@ Endpoint = Callable[..., Response]
 Handler = Callable[[App, dict[str, Any]], dict[str, Any]]
 
 
-def dispatch(endpoints: Mapping[tuple[str, str], Endpoint], call: Call) -> Response:
-    """The endpoint is given the `Call`, then the parts of the path that its own has in braces, decoded."""
-    given = call.path.rstrip("/").split("/")
+def dispatch(endpoints: Mapping[tuple[str, str], Endpoint], request: Request) -> Response:
+    """The endpoint is given the `Request`, then the parts of the path that its own has in braces, decoded."""
+    given = request.path.rstrip("/").split("/")
     for (method, path), endpoint in endpoints.items():
         wanted = path.split("/")
-        if method == call.method and len(wanted) == len(given):
+        if method == request.method and len(wanted) == len(given):
             pairs = list(zip(wanted, given, strict=True))
             if all(part if name.startswith("{") else part == name for name, part in pairs):
-                return endpoint(call, *(unquote(part) for name, part in pairs if name.startswith("{")))
+                return endpoint(request, *(unquote(part) for name, part in pairs if name.startswith("{")))
     raise NoRoute
 
 
-def handler_of(answer: Callable[[Call], Response], on_error: Callable[[Exception], Response]) -> Handler:
+def handler_of(answer: Callable[[Request], Response], on_error: Callable[[Exception], Response]) -> Handler:
     def handle(app: App, event: dict[str, Any]) -> dict[str, Any]:
         try:
-            response = answer(Call(app, event))
+            response = answer(Request(app, event))
         except Exception as error:
             response = on_error(error)
         headers = {**response.headers, "Content-Type": response.content_type}

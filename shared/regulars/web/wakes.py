@@ -19,7 +19,7 @@ from regulars.domain.errors import RegularsError
 def take_wakes(app: App, event: dict[str, Any], seconds_left: Callable[[], float]) -> dict[str, Any]:
     def take(record: SQSRecord) -> None:
         try:
-            runner.run(
+            runner.handle_wake(
                 app, Wake.model_validate_json(record.body), seconds=seconds_left(), delivery=record.message_id[:13]
             )
         except Exception as error:

@@ -5,9 +5,9 @@ from urllib.parse import quote
 import httpx
 
 from regulars.adapters.channels.splitting import split
-from regulars.adapters.http import Reply, Service, bearer
+from regulars.adapters.http import HttpResponse, Service, bearer
 from regulars.domain.errors import Refused, ServiceError, Unavailable
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 
 
@@ -22,10 +22,10 @@ class Blooio:
     def split(self, text: str) -> list[str]:
         return split(text, 1600)  # Blooio states no limit, but it can fall back to SMS.
 
-    def send(self, parcel: Parcel) -> str:
-        url = f"{self._url}/chats/{quote(parcel.to, safe='')}/messages"
-        headers = self._headers | {"Idempotency-Key": parcel.key}
-        reply = self._service.request("POST", url, headers=headers, json={"text": parcel.text})
+    def send(self, part: MessagePart) -> str:
+        url = f"{self._url}/chats/{quote(part.to, safe='')}/messages"
+        headers = self._headers | {"Idempotency-Key": part.key}
+        reply = self._service.request("POST", url, headers=headers, json={"text": part.text})
         if reply.ok and (message_id := reply.json["message_id"].text):
             return message_id
         raise _fault(reply)
@@ -37,7 +37,7 @@ class Blooio:
         return "The key is valid"
 
 
-def _fault(reply: Reply) -> ServiceError:
+def _fault(reply: HttpResponse) -> ServiceError:
     code = reply.json["code"].code
     if code == "inbound_only_no_prior_inbound":
         meaning = "this plan can only answer; text the Blooio number from that phone first"

@@ -1,6 +1,6 @@
 """The channel that goes nowhere: the stored interaction is the delivery."""
 
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 
 
 class Console:
@@ -9,8 +9,8 @@ class Console:
     def split(self, text: str) -> list[str]:
         return [text]
 
-    def send(self, parcel: Parcel) -> str:
-        return parcel.key
+    def send(self, part: MessagePart) -> str:
+        return part.key
 
     def check(self) -> str:
         return "Messages are stored, and sent nowhere."

@@ -7,7 +7,7 @@ import httpx
 from regulars.adapters.http import Service
 from regulars.adapters.webhooks.signatures import standard_signature
 from regulars.domain.errors import Refused
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 
 
@@ -22,16 +22,14 @@ class Dashboard:
     def split(self, text: str) -> list[str]:
         return [text]
 
-    def send(self, parcel: Parcel) -> str:
-        body = parcel.text.encode(errors="replace")
-        reply = self._service.request(
-            "POST", self._url, headers=self._signed(parcel.key, body), content=body, seconds=10
-        )
+    def send(self, part: MessagePart) -> str:
+        body = part.text.encode(errors="replace")
+        reply = self._service.request("POST", self._url, headers=self._signed(part.key, body), content=body, seconds=10)
         if reply.status in (404, 405, 410) or 300 <= reply.status < 400:
             raise reply.account_fault("", "nothing takes a POST at DASHBOARD_URL")
         if not reply.ok:
             raise reply.fault()
-        return parcel.key
+        return part.key
 
     def check(self) -> str:
         reply = self._service.request("HEAD", self._url, headers=self._signed("check", b""))

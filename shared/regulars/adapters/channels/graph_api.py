@@ -8,7 +8,7 @@ import httpx
 
 from regulars.adapters.channels import error_codes
 from regulars.adapters.channels.outcomes import send_fault
-from regulars.adapters.http import Reply, Service, bearer
+from regulars.adapters.http import HttpResponse, Service, bearer
 from regulars.adapters.webhooks.payload import Payload
 from regulars.domain.errors import OutcomeUnknown, ServiceError, Unavailable
 from regulars.settings import Settings
@@ -58,14 +58,14 @@ class GraphApi:
     def _url(self, token: str, path: str) -> str:
         return f"{self._host(token)}/{self.settings.meta_api_version}/{path}"
 
-    def _fault(self, reply: Reply) -> ServiceError:
+    def _fault(self, reply: HttpResponse) -> ServiceError:
         table = error_codes.WHATSAPP if self.channel == "whatsapp" else error_codes.GRAPH
         code, subcode = reply.json["error"]["code"].code, reply.json["error"]["error_subcode"].code
         exact = f"{code}/{subcode}" if subcode else code
         return send_fault(reply, exact, table.get(exact) or table.get(code), retry_after=_seconds_locked_out(reply))
 
 
-def _seconds_locked_out(reply: Reply) -> float | None:
+def _seconds_locked_out(reply: HttpResponse) -> float | None:
     try:
         usage = Payload.parse(reply.headers.get("x-business-use-case-usage", "").encode())
     except ValueError:

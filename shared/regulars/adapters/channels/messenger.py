@@ -8,7 +8,7 @@ from regulars.adapters.channels.graph_api import GraphApi, is_instagram_login
 from regulars.adapters.channels.splitting import split, utf8_bytes
 from regulars.adapters.webhooks.messenger import MARKER_PREFIX
 from regulars.domain.errors import Refused
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 
 
@@ -21,9 +21,9 @@ class Messenger:
     def split(self, text: str) -> list[str]:
         return split(text, 1999)
 
-    def send(self, parcel: Parcel) -> str:
-        message = {"text": parcel.text, "metadata": MARKER_PREFIX + parcel.key}
-        body = {"recipient": {"id": parcel.to}, "messaging_type": "RESPONSE", "message": message}
+    def send(self, part: MessagePart) -> str:
+        message = {"text": part.text, "metadata": MARKER_PREFIX + part.key}
+        body = {"recipient": {"id": part.to}, "messaging_type": "RESPONSE", "message": message}
         return self._graph.send("me/messages", body)
 
     def check(self) -> str:
@@ -41,11 +41,9 @@ class Instagram:
     def split(self, text: str) -> list[str]:
         return split(text, 1000, utf8_bytes)
 
-    def send(self, parcel: Parcel) -> str:
+    def send(self, part: MessagePart) -> str:
         kind = {} if is_instagram_login(self._graph.token()) else {"messaging_type": "RESPONSE"}
-        return self._graph.send(
-            "me/messages", {"recipient": {"id": parcel.to}, "message": {"text": parcel.text}, **kind}
-        )
+        return self._graph.send("me/messages", {"recipient": {"id": part.to}, "message": {"text": part.text}, **kind})
 
     def check(self) -> str:
         if is_instagram_login(self._graph.token()):

@@ -1,11 +1,13 @@
 """What an answer proves, on a channel where a second try could reach the person twice."""
 
 from regulars.adapters.channels.error_codes import Meaning
-from regulars.adapters.http import Reply
+from regulars.adapters.http import HttpResponse
 from regulars.domain.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
 
 
-def send_fault(reply: Reply, code: str, meaning: Meaning | None, *, retry_after: float | None = None) -> ServiceError:
+def send_fault(
+    reply: HttpResponse, code: str, meaning: Meaning | None, *, retry_after: float | None = None
+) -> ServiceError:
     """For an answer that holds no message id. The code decides where it is known, and otherwise the status."""
     if meaning is None:
         # A gateway's 500, 502 or 504 says nothing of what happened behind it, and nor does a garbled success.

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 import httpx
 
-from regulars.adapters.http import Reply, Service, bearer
+from regulars.adapters.http import HttpResponse, Service, bearer
 from regulars.adapters.webhooks.resend import MARKER_TAG
 from regulars.domain.errors import Refused, ServiceError, Unavailable
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 
 _ONE_ADDRESS = re.compile(r'[^\s@,;<>"]+@[^\s@,;<>"]+')
@@ -33,11 +33,11 @@ class Resend:
     def split(self, text: str) -> list[str]:
         return [text]
 
-    def send(self, parcel: Parcel) -> str:
-        if not _ONE_ADDRESS.fullmatch(parcel.to):
+    def send(self, part: MessagePart) -> str:
+        if not _ONE_ADDRESS.fullmatch(part.to):
             raise Refused(self._service.name, "the recipient is not one email address", cause="unreachable")
-        headers = self._headers | {"Idempotency-Key": parcel.key}
-        reply = self._service.request("POST", f"{self._url}/emails", headers=headers, json=self._email(parcel))
+        headers = self._headers | {"Idempotency-Key": part.key}
+        reply = self._service.request("POST", f"{self._url}/emails", headers=headers, json=self._email(part))
         if reply.ok and (email_id := reply.json["id"].text):
             return email_id
         raise _fault(reply)
@@ -55,19 +55,19 @@ class Resend:
             raise Refused(self._service.name, mend, cause="account")
         return f"Sending from {domain}, which is verified"
 
-    def _email(self, parcel: Parcel) -> dict[str, Any]:
+    def _email(self, part: MessagePart) -> dict[str, Any]:
         email: dict[str, Any] = {
             "from": self._sender,
-            "to": [parcel.to],
-            "subject": _one_line(parcel.subject) or _one_line(parcel.text)[:60],
-            "text": parcel.text,
-            "html": parcel.html,
-            "reply_to": _one_line(parcel.reply_to),
-            "tags": [{"name": MARKER_TAG, "value": parcel.key}],
+            "to": [part.to],
+            "subject": _one_line(part.subject) or _one_line(part.text)[:60],
+            "text": part.text,
+            "html": part.html,
+            "reply_to": _one_line(part.reply_to),
+            "tags": [{"name": MARKER_TAG, "value": part.key}],
         }
-        if parcel.unsubscribe_url:
+        if part.unsubscribe_url:
             email["headers"] = {
-                "List-Unsubscribe": f"<{quote(parcel.unsubscribe_url, safe=':/?&=%#+@,;')}>",
+                "List-Unsubscribe": f"<{quote(part.unsubscribe_url, safe=':/?&=%#+@,;')}>",
                 "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
             }
         return {field: value for field, value in email.items() if value}
@@ -78,7 +78,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _fault(reply: Reply) -> ServiceError:
+def _fault(reply: HttpResponse) -> ServiceError:
     name = reply.json["name"].code
     if name in _MEANINGS:
         return reply.account_fault(name, _MEANINGS[name])

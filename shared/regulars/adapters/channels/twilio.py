@@ -7,7 +7,7 @@ from regulars.adapters.channels.outcomes import send_fault
 from regulars.adapters.channels.splitting import split
 from regulars.adapters.http import Service
 from regulars.domain.errors import Refused
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 
 
@@ -26,11 +26,11 @@ class Twilio:
     def split(self, text: str) -> list[str]:
         return split(text, 1600)
 
-    def send(self, parcel: Parcel) -> str:
+    def send(self, part: MessagePart) -> str:
         sender_field = "MessagingServiceSid" if self._sender.startswith("MG") else "From"
-        form = {"To": parcel.to, sender_field: self._sender, "Body": parcel.text}
+        form = {"To": part.to, sender_field: self._sender, "Body": part.text}
         if self._public_url:
-            form["StatusCallback"] = f"{self._public_url}/webhook/sms?marker={parcel.key}"
+            form["StatusCallback"] = f"{self._public_url}/webhook/sms?marker={part.key}"
         url = f"{self._account}/Messages.json"
         reply = self._service.request("POST", url, auth=self._auth, data=form, repeatable=False)
         if reply.ok and (sid := reply.json["sid"].text):

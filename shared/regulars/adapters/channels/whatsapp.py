@@ -8,7 +8,7 @@ import httpx
 from regulars.adapters.channels.graph_api import GraphApi
 from regulars.adapters.channels.splitting import split
 from regulars.domain.errors import Refused
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 from regulars.settings import Settings
 
 _NUMBER = re.compile(r"\+?([0-9]+)")
@@ -24,14 +24,14 @@ class WhatsApp:
     def split(self, text: str) -> list[str]:
         return split(text, 4096)
 
-    def send(self, parcel: Parcel) -> str:
-        number = _NUMBER.fullmatch(parcel.to)
-        body: dict[str, Any] = {"messaging_product": "whatsapp", "biz_opaque_callback_data": parcel.key}
-        body |= {"to": f"+{number[1]}"} if number else {"recipient": parcel.to}
-        if parcel.template:
-            body |= {"type": "template", "template": _template(parcel)}
+    def send(self, part: MessagePart) -> str:
+        number = _NUMBER.fullmatch(part.to)
+        body: dict[str, Any] = {"messaging_product": "whatsapp", "biz_opaque_callback_data": part.key}
+        body |= {"to": f"+{number[1]}"} if number else {"recipient": part.to}
+        if part.template:
+            body |= {"type": "template", "template": _template(part)}
         else:
-            body |= {"type": "text", "text": {"body": parcel.text}}
+            body |= {"type": "text", "text": {"body": part.text}}
         return self._graph.send(f"{self._number_id}/messages", body)
 
     def check(self) -> str:
@@ -44,11 +44,11 @@ class WhatsApp:
         return f"{number['verified_name'].text} on {number['display_phone_number'].text}, with webhooks to {url}"
 
 
-def _template(parcel: Parcel) -> dict[str, Any]:
+def _template(part: MessagePart) -> dict[str, Any]:
     # A value may be neither empty nor hold a line break.
-    values = [{"type": "text", "text": " ".join(value.split()) or "-"} for value in parcel.template_values]
+    values = [{"type": "text", "text": " ".join(value.split()) or "-"} for value in part.template_values]
     return {
-        "name": parcel.template,
-        "language": {"code": parcel.template_language.replace("-", "_") or "en_US"},
+        "name": part.template,
+        "language": {"code": part.template_language.replace("-", "_") or "en_US"},
         "components": [{"type": "body", "parameters": values}] if values else [],
     }

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from regulars.adapters.importers.cells import Number, is_placeholder, key, yes_or_no
-from regulars.adapters.importers.reading import BadRow, Report, quoted
+from regulars.adapters.importers.reading import BadRow, ReadingLog, quoted
 from regulars.adapters.importers.tables import Row, unguarded
 from regulars.domain.errors import BadInput
 from regulars.domain.money import plain
@@ -33,7 +33,7 @@ _SOLD_OUT = {"outofstock", "soldout", "unavailable", "none", "discontinued"}
 class Prices:
     """Reads one file's prices. 1.250 and 1,250 can each be two amounts, and the file's other prices decide."""
 
-    def __init__(self, rows: Iterable[Row], places: Sequence[int], report: Report) -> None:
+    def __init__(self, rows: Iterable[Row], places: Sequence[int], report: ReadingLog) -> None:
         self._rows, self._places, self._report = rows, places, report
 
     def read(self, row: Row, cell: str) -> tuple[Decimal | None, str]:
@@ -94,7 +94,7 @@ def currency_of(sign: str) -> str | None:
     return code if is_currency(code) else None
 
 
-def stock_of(row: Row, cell: str, report: Report) -> int | None:
+def stock_of(row: Row, cell: str, report: ReadingLog) -> int | None:
     """None when it is not counted."""
     text = unguarded(cell)
     if re.fullmatch(r"[1-9]\d{0,2}([., ]\d{3}){1,3}", text) and not isinstance(cell, Number):

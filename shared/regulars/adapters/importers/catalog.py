@@ -2,7 +2,7 @@
 
 from regulars.adapters.importers import merchant, plain, shopify, square, woocommerce
 from regulars.adapters.importers.cells import is_link
-from regulars.adapters.importers.reading import DEFAULTS, Options, Reading, Report, check_size
+from regulars.adapters.importers.reading import DEFAULTS, Options, Reading, ReadingLog, check_size
 from regulars.adapters.importers.tables import Header, is_workbook, open_table
 from regulars.adapters.importers.text import Text
 from regulars.domain.errors import BadInput
@@ -25,16 +25,16 @@ def read_catalog(data: bytes, *, options: Options = DEFAULTS) -> Reading[Product
     check_size(len(data))
     if options.product_url and not (is_link(options.product_url) and "{id}" in options.product_url):
         raise BadInput("product_url must be an http(s) link that holds {id}, such as https://shop.example/p/{id}.")
-    report = Report(options)
+    report = ReadingLog(options)
     source = data if is_workbook(data) else Text(data, report)
     if isinstance(source, Text) and merchant.is_xml(source):
-        name, shelf = "Google Merchant feed", merchant.read(merchant.feed_table(source, report))
+        name, builder = "Google Merchant feed", merchant.read(merchant.feed_table(source, report))
     else:
         table = open_table(source, report, _is_catalog, _NEEDS)
         if row := table.cut_off_at:
             raise BadInput(f"The file is cut off in row {row}. Export it again, or end that row with a line break.")
-        name, shelf = next((name, read(table)) for name, fits, read in _FORMATS if fits(table.header))
-    reading = report.reading(name, shelf.products())
+        name, builder = next((name, read(table)) for name, fits, read in _FORMATS if fits(table.header))
+    reading = report.reading(name, builder.products())
     if not any(product.variants for product in reading.rows):
         raise BadInput(f"The file has no product with a name and a price.{report.first_fault}")
     return reading

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from regulars.adapters.importers.cells import is_placeholder, key, yes_or_no
-from regulars.adapters.importers.reading import Report, quoted
+from regulars.adapters.importers.reading import ReadingLog, quoted
 from regulars.adapters.importers.tables import Row
 
 _BOTH = "marketingconsent consent marketingoptin optin marketing"
@@ -28,7 +28,7 @@ class Consent(NamedTuple):
     unsubscribed: bool
 
 
-def consent_of(row: Row, report: Report) -> Consent:
+def consent_of(row: Row, report: ReadingLog) -> Consent:
     both, email, phone = (_answer(row, row.get(names), report) for names in (_BOTH, _EMAIL, _PHONE))
     status = key(row.get("status"))
     unsubscribed = bool(
@@ -48,7 +48,7 @@ def consent_of(row: Row, report: Report) -> Consent:
     return Consent(both if email is None else email, both if phone is None else phone, unsubscribed)
 
 
-def _answer(row: Row, cell: str, report: Report) -> bool | None:
+def _answer(row: Row, cell: str, report: ReadingLog) -> bool | None:
     word = key(cell)
     if word in _GIVEN | _WITHDRAWN | _NOT_GIVEN:
         return word in _GIVEN

@@ -5,7 +5,16 @@ import re
 from regulars.adapters.importers import consent
 from regulars.adapters.importers.cells import is_placeholder, is_rounded, items, one_line, unique, yes_or_no
 from regulars.adapters.importers.dates import DateOrder, birthday_of
-from regulars.adapters.importers.reading import DEFAULTS, MAX_TEXT, BadRow, Options, Reading, Report, check_size, quoted
+from regulars.adapters.importers.reading import (
+    DEFAULTS,
+    MAX_TEXT,
+    BadRow,
+    Options,
+    Reading,
+    ReadingLog,
+    check_size,
+    quoted,
+)
 from regulars.adapters.importers.safety import kind_of, label, says_none
 from regulars.adapters.importers.tables import Header, Row, Table, is_workbook, open_table, unguarded
 from regulars.adapters.importers.text import Text
@@ -50,7 +59,7 @@ _NEEDS = (
 
 def read_customers(data: bytes, *, options: Options = DEFAULTS) -> Reading[Customer]:
     check_size(len(data))
-    report = Report(options)
+    report = ReadingLog(options)
     table = open_table(data if is_workbook(data) else Text(data, report), report, _fits, _NEEDS)
     name, _, month_first = next((v for v in _VENDORS if table.header.has(v[1])), ("Plain customers", "", ""))
     people = _People(table, month_first)
@@ -185,7 +194,7 @@ def _merged(first: Customer, second: Customer) -> Customer:
     """Blanks are filled in, every allergy is kept, and a no outweighs a yes."""
     blanks = {name: value for name, value in second if getattr(first, name) in ("", None)}
     refusals = {name: False for name in ("email_consent", "phone_consent") if getattr(second, name) is False}
-    return first.but(**blanks | refusals).but(
+    return first.replace(**blanks | refusals).replace(
         unsubscribed=first.unsubscribed or second.unsubscribed,
         preferences=unique(first.preferences + second.preferences),
         allergies=unique(first.allergies + second.allergies),

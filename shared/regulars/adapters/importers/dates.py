@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
-from regulars.adapters.importers.reading import Report, quoted
+from regulars.adapters.importers.reading import ReadingLog, quoted
 from regulars.adapters.importers.tables import Row, unguarded
 from regulars.domain.customers import Birthday
 from regulars.domain.errors import BadInput
@@ -27,7 +27,7 @@ def _date_part(cell: str) -> str:
 class DateOrder:
     """Whether 03/04 starts with the day: by the flag, else by the column's other dates, else by the vendor's habit."""
 
-    def __init__(self, rows: Iterable[Row], places: Sequence[int], report: Report, month_first: str = "") -> None:
+    def __init__(self, rows: Iterable[Row], places: Sequence[int], report: ReadingLog, month_first: str = "") -> None:
         """`month_first` matches the vendor's own spelling. Any other has been through a spreadsheet."""
         self._rows, self._places, self._report, self._month_first = rows, places, report, month_first
 

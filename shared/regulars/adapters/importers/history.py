@@ -14,7 +14,7 @@ from regulars.adapters.importers.reading import (
     BadRow,
     Options,
     Reading,
-    Report,
+    ReadingLog,
     check_rows,
     check_size,
 )
@@ -28,7 +28,7 @@ _FORMAT = 'A history has one JSON object a line, with "user_id", "id", "directio
 
 def read_history(data: bytes, *, options: Options = DEFAULTS) -> Reading[PastMessage]:
     check_size(len(data))
-    report = Report(options)
+    report = ReadingLog(options)
     text = Text(data, report)
     total = sum(1 for _ in islice(text, MAX_ROWS + 1))
     check_rows(total)
@@ -48,7 +48,7 @@ def read_history(data: bytes, *, options: Options = DEFAULTS) -> Reading[PastMes
     return report.reading("History", (message for _, message in found.values()))
 
 
-def _message(line: str, report: Report) -> PastMessage:
+def _message(line: str, report: ReadingLog) -> PastMessage:
     try:
         parsed = json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError):
@@ -82,7 +82,7 @@ def _string(fields: dict[str, Any], name: str, longest: int = MAX_ID_LENGTH) -> 
     return text
 
 
-def _moment(text: str, report: Report) -> datetime:
+def _moment(text: str, report: ReadingLog) -> datetime:
     try:
         if re.fullmatch(r"\d{9,10}(\.\d+)?|\d{13}", text):  # Unix time, in seconds or milliseconds.
             return datetime.fromtimestamp(float(text) / (1000 if text.isdecimal() and len(text) == 13 else 1), UTC)

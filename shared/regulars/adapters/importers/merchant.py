@@ -7,9 +7,9 @@ from xml.parsers import expat
 from regulars.adapters.importers.amounts import stock_of
 from regulars.adapters.importers.cells import key, one_line, prose
 from regulars.adapters.importers.dates import DateOrder
-from regulars.adapters.importers.reading import BadRow, Report, check_rows
+from regulars.adapters.importers.product_builder import ProductBuilder
+from regulars.adapters.importers.reading import BadRow, ReadingLog, check_rows
 from regulars.adapters.importers.safety import declared, kind_of, safety_places
-from regulars.adapters.importers.shelf import Shelf
 from regulars.adapters.importers.tables import MAX_COLUMNS, Header, Row, Table
 from regulars.adapters.importers.text import Text
 from regulars.domain.errors import BadInput, TooMuch
@@ -22,9 +22,9 @@ def fits(header: Header) -> bool:
     return header.has("id", "title", "price", "availability imagelink itemgroupid")
 
 
-def read(table: Table) -> Shelf:
+def read(table: Table) -> ProductBuilder:
     header, report = table.header, table.report
-    shelf = Shelf(table, header.places("price saleprice"), report)
+    builder = ProductBuilder(table, header.places("price saleprice"), report)
     order = DateOrder((), (), report)
     safety = safety_places(header.titles)
 
@@ -34,10 +34,10 @@ def read(table: Table) -> Shelf:
             raise BadRow("It has no id.")
         starts, _, ends = row.get("salepriceeffectivedate").partition("/")
         sale = row.get("saleprice")
-        if sale and not shelf.is_sale_on(row, starts.strip(), ends.strip(), order):
+        if sale and not builder.is_sale_on(row, starts.strip(), ends.strip(), order):
             sale = ""
-        price = shelf.price(row, row.get("price"), sale)
-        draft = shelf.drafts.get(group) or shelf.start(row, id, title)
+        price = builder.price(row, row.get("price"), sale)
+        draft = builder.drafts.get(group) or builder.start(row, id, title)
         draft.name = _shared_start(draft.name, title)
         draft.url = draft.url or row.get("link")
         draft.descriptions += [prose(row.get("description")), prose(row.get("producthighlight"))]
@@ -56,7 +56,7 @@ def read(table: Table) -> Shelf:
         draft.offer(*price, name=(" / ".join(options) or title) if group else "", sku=row.code("id"), stock=stock)
 
     table.each(add)
-    return shelf
+    return builder
 
 
 def _shared_start(name: str, title: str) -> str:
@@ -71,7 +71,7 @@ def is_xml(text: Text) -> bool:
     return next((piece for piece in text.pieces(1000) if piece.strip()), "").lstrip().startswith("<")
 
 
-def feed_table(text: Text, report: Report) -> Table:
+def feed_table(text: Text, report: ReadingLog) -> Table:
     """The feed's items as rows, so that one reader serves XML and tables."""
     feed = _Feed()
     parser = expat.ParserCreate()

@@ -4,9 +4,9 @@ import re
 
 from regulars.adapters.importers.amounts import currency_of, stock_of
 from regulars.adapters.importers.cells import is_placeholder, key, prose, yes_or_no
+from regulars.adapters.importers.product_builder import ProductBuilder
 from regulars.adapters.importers.reading import BadRow, quoted
 from regulars.adapters.importers.safety import declared, is_ticked, safety_places
-from regulars.adapters.importers.shelf import Shelf
 from regulars.adapters.importers.tables import Header, Row, Table
 
 _ID = "id productid itemid sku code productcode itemcode ref reference artikelnummer 编号"
@@ -29,9 +29,9 @@ def fits(header: Header) -> bool:
     return header.has(_NAME, _PRICE)
 
 
-def read(table: Table) -> Shelf:
+def read(table: Table) -> ProductBuilder:
     header, report = table.header, table.report
-    shelf = Shelf(table, header.places(f"{_PRICE} {_SALE}"), report)
+    builder = ProductBuilder(table, header.places(f"{_PRICE} {_SALE}"), report)
     safety = safety_places(header.titles)
     known = {*header.places(f"{_KNOWN} currency"), *safety}
     others = [place for place in range(len(header.titles)) if place not in known]
@@ -43,15 +43,15 @@ def read(table: Table) -> Shelf:
         name, id, variant = row.get(_NAME), row.code(_ID), row.get(_VARIANT)
         if key(name + id) in _TOTALS:
             raise BadRow("It is a total, not a product.")
-        id = id or shelf.id_from(name)
+        id = id or builder.id_from(name)
         cell = "0" if key(row.get(_PRICE)) == "free" else row.get(_PRICE)
-        price, currency = shelf.price(row, cell, row.get(_SALE), free_is_real=True)
+        price, currency = builder.price(row, cell, row.get(_SALE), free_is_real=True)
         declaration = declared(row, safety, report)
-        draft = shelf.drafts.get(id)
+        draft = builder.drafts.get(id)
         if draft and not variant:  # The row is refused below, but what it warns of still holds.
             draft.for_one[0].heed(declaration)
         if not draft or not variant:
-            draft = shelf.start(row, id, name)
+            draft = builder.start(row, id, name)
         if not draft.admits(is_listed=_is_listed(row)):
             return
         draft.url = draft.url or row.get(_URL)
@@ -72,7 +72,7 @@ def read(table: Table) -> Shelf:
     table.each(add)
     for place in unread:
         report.warn(table.header_row, f"Column {place + 1}, {quoted(header.titles[place])}, was not read.")
-    return shelf
+    return builder
 
 
 def _is_listed(row: Row) -> bool:

@@ -57,7 +57,7 @@ class BadRow(Exception):
 
 
 @dataclass
-class Report:
+class ReadingLog:
     """One reading in progress."""
 
     options: Options

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Literal
 
 from regulars.adapters.importers.cells import is_placeholder, items, key, prose, yes_or_no
-from regulars.adapters.importers.reading import Report, quoted
+from regulars.adapters.importers.reading import ReadingLog, quoted
 from regulars.adapters.importers.tables import Row
 from regulars.domain.words import words
 
@@ -84,7 +84,7 @@ def safety_places(titles: Iterable[str]) -> list[int]:
     return [place for place, title in enumerate(titles) if kind_of(title)]
 
 
-def declared(row: Row, places: Iterable[int], report: Report, more: Iterable[tuple[str, str]] = ()) -> Declaration:
+def declared(row: Row, places: Iterable[int], report: ReadingLog, more: Iterable[tuple[str, str]] = ()) -> Declaration:
     """What the safety columns at `places` say, with `more` attributes as name and value."""
     found = Declaration()
     for title, cell in [*((row.header.titles[place], row.at(place)) for place in places), *more]:

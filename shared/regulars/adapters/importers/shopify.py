@@ -4,9 +4,9 @@ import re
 
 from regulars.adapters.importers.amounts import stock_of
 from regulars.adapters.importers.cells import key, prose, yes_or_no
+from regulars.adapters.importers.product_builder import ProductBuilder
 from regulars.adapters.importers.reading import BadRow
 from regulars.adapters.importers.safety import declared, safety_places
-from regulars.adapters.importers.shelf import Shelf
 from regulars.adapters.importers.tables import Header, Row, Table
 
 _HANDLE, _PRICE, _TRACKER = "handle urlhandle", "variantprice price", "variantinventorytracker inventorytracker"
@@ -18,20 +18,20 @@ def fits(header: Header) -> bool:
     return header.has(_HANDLE, "title", _PRICE)
 
 
-def read(table: Table) -> Shelf:
+def read(table: Table) -> ProductBuilder:
     header, report = table.header, table.report
-    shelf = Shelf(table, header.places(_PRICE), report)
+    builder = ProductBuilder(table, header.places(_PRICE), report)
     safety = safety_places(header.titles)
     describing = [place for place in header.matching(_DESCRIBING) if place not in safety]
     waiting: list[Row] = []
 
     def add(row: Row) -> None:
-        handle = row.code(_HANDLE) or (row.get("title") and shelf.id_from(row.get("title")))
+        handle = row.code(_HANDLE) or (row.get("title") and builder.id_from(row.get("title")))
         if not handle:
             raise BadRow("It has no handle.")
-        draft = shelf.drafts.get(handle)
+        draft = builder.drafts.get(handle)
         if not draft:
-            draft = shelf.start(row, handle, row.get("title"))
+            draft = builder.start(row, handle, row.get("title"))
             is_published = yes_or_no(row.get("published publishedononlinestore")) is not False
             draft.listed = is_published and key(row.get("status")) in ("", "active")
             draft.url = row.get("url link")
@@ -45,7 +45,9 @@ def read(table: Table) -> Shelf:
         if row.get(_PRICE):
             options = (row.get(f"option{number}value") for number in "123")
             name = " / ".join(option for option in options if option and key(option) != "defaulttitle")
-            draft.offer(*shelf.price(row, row.get(_PRICE)), name=name, sku=row.code("variantsku sku"), stock=stock(row))
+            draft.offer(
+                *builder.price(row, row.get(_PRICE)), name=name, sku=row.code("variantsku sku"), stock=stock(row)
+            )
 
     def stock(row: Row) -> int | None:
         policy = row.get("variantinventorypolicy continuesellingwhenoutofstock")
@@ -54,6 +56,6 @@ def read(table: Table) -> Shelf:
         return stock_of(row, row.get("variantinventoryqty inventoryquantity"), report)
 
     # Sorting the sheet can put a variant above the row that names its product.
-    table.each(lambda row: add(row) if row.get("title") or row.code(_HANDLE) in shelf.drafts else waiting.append(row))
+    table.each(lambda row: add(row) if row.get("title") or row.code(_HANDLE) in builder.drafts else waiting.append(row))
     table.each_of(waiting, add)
-    return shelf
+    return builder

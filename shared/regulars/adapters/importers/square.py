@@ -4,8 +4,8 @@ import re
 
 from regulars.adapters.importers.amounts import stock_of
 from regulars.adapters.importers.cells import items, key, prose, yes_or_no
+from regulars.adapters.importers.product_builder import ProductBuilder
 from regulars.adapters.importers.safety import declared, safety_places
-from regulars.adapters.importers.shelf import Shelf
 from regulars.adapters.importers.tables import Header, Row, Table
 
 _CATEGORY_TOKEN = re.compile(r" ?\([A-Z0-9]{24}\)")
@@ -15,9 +15,9 @@ def fits(header: Header) -> bool:
     return header.has("itemname", "price", "token variationname referencehandle")
 
 
-def read(table: Table) -> Shelf:
+def read(table: Table) -> ProductBuilder:
     header, report = table.header, table.report
-    shelf = Shelf(table, header.matching("^price|^onlinesaleprice"), report)
+    builder = ProductBuilder(table, header.matching("^price|^onlinesaleprice"), report)
     safety = safety_places(header.titles)
     titles = [key(header.titles[place]) for place in header.matching("^(enabled|currentquantity)")]
     locations = sorted({re.sub("^(enabled|currentquantity)", "", title) for title in titles})
@@ -31,8 +31,8 @@ def read(table: Table) -> Shelf:
             and bool(selling or not locations)
         )
         # A token belongs to one variation, and changes when that is replaced, so the item's name is its id.
-        id = shelf.id_from(row.get("itemname"))
-        draft = shelf.drafts.get(id) or shelf.start(row, id, row.get("itemname"))
+        id = builder.id_from(row.get("itemname"))
+        draft = builder.drafts.get(id) or builder.start(row, id, row.get("itemname"))
         if not draft.admits(is_listed=is_listed):
             return
         draft.url = draft.url or (row.get("permalink") if "://" in row.get("permalink") else "")
@@ -49,11 +49,11 @@ def read(table: Table) -> Shelf:
         counts = [stock_of(row, row.get(f"currentquantity{place}"), report) for place in selling]
         name = row.get("variationname")
         draft.offer(
-            *shelf.price(row, price, row.get("onlinesaleprice")),
+            *builder.price(row, price, row.get("onlinesaleprice")),
             name="" if key(name) == "regular" else name,
             sku=row.code("sku"),
             stock=sum(filter(None, counts)) if counts and None not in counts else None,
         )
 
     table.each(add)
-    return shelf
+    return builder

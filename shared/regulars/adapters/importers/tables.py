@@ -9,7 +9,7 @@ from itertools import islice
 
 from regulars.adapters.importers import workbook
 from regulars.adapters.importers.cells import Number, key, one_line
-from regulars.adapters.importers.reading import MAX_BYTES, BadRow, Report, check_rows, quoted
+from regulars.adapters.importers.reading import MAX_BYTES, BadRow, ReadingLog, check_rows, quoted
 from regulars.adapters.importers.text import Text
 from regulars.domain.errors import BadInput, TooMuch
 
@@ -76,7 +76,7 @@ def unguarded(cell: str) -> str:
 class Table:
     """Can be gone through more than once, so that an unclear cell can be settled by the rest of its column."""
 
-    def __init__(self, header: Header, header_row: int, records: Iterable[Sequence[str]], report: Report) -> None:
+    def __init__(self, header: Header, header_row: int, records: Iterable[Sequence[str]], report: ReadingLog) -> None:
         if len(header.titles) > MAX_COLUMNS:
             raise TooMuch(f"The file has more than {MAX_COLUMNS:,} columns, which is the limit.")
         self.header, self.header_row, self.report = header, header_row, report
@@ -149,7 +149,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
 
 
-def open_table(source: bytes | Text, report: Report, fits: Callable[[Header], bool], needs: str) -> Table:
+def open_table(source: bytes | Text, report: ReadingLog, fits: Callable[[Header], bool], needs: str) -> Table:
     """The table whose header `fits`, in a workbook's bytes or in text. `needs` tells the user what would fit."""
     if isinstance(source, bytes) and source.startswith(_OLD_EXCEL):
         raise BadInput("This is an old or password-protected Excel file. Save it as plain xlsx or CSV.")

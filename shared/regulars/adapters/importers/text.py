@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 
-from regulars.adapters.importers.reading import Report
+from regulars.adapters.importers.reading import ReadingLog
 from regulars.domain.errors import BadInput, TooMuch
 
 _MAX_LINE = 20_000_000
@@ -18,7 +18,7 @@ _ADVICE = "Save it as CSV UTF-8 or xlsx, or name its encoding with --encoding (s
 class Text:
     """Decoded as it is read, so that a large file is not held twice."""
 
-    def __init__(self, data: bytes, report: Report) -> None:
+    def __init__(self, data: bytes, report: ReadingLog) -> None:
         self._data = data
         self._encoding = report.options.encoding or _detect(data, report)
 
@@ -42,7 +42,7 @@ class Text:
             yield line
 
 
-def _detect(data: bytes, report: Report) -> str:
+def _detect(data: bytes, report: ReadingLog) -> str:
     match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise BadInput(f"The file is not text in a known encoding. {_ADVICE}")

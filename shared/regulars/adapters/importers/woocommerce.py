@@ -3,9 +3,9 @@
 from regulars.adapters.importers.amounts import stock_of
 from regulars.adapters.importers.cells import is_rounded, items, key, prose, unescaped, yes_or_no
 from regulars.adapters.importers.dates import DateOrder
+from regulars.adapters.importers.product_builder import ProductBuilder, ProductDraft
 from regulars.adapters.importers.reading import BadRow, quoted
 from regulars.adapters.importers.safety import Declaration, declared, kind_of, safety_places
-from regulars.adapters.importers.shelf import Draft, Shelf
 from regulars.adapters.importers.tables import Header, Row, Table
 
 _STARTS, _ENDS = "datesalepricestarts", "datesalepriceends"
@@ -15,17 +15,17 @@ def fits(header: Header) -> bool:
     return header.has("name", "regularprice", "type", "published parent visibilityincatalog instock")
 
 
-def read(table: Table) -> Shelf:
+def read(table: Table) -> ProductBuilder:
     reader = _Reader(table)
     table.each(reader.add)
     table.each_of(reader.variations, reader.add_variation)
-    return reader.shelf
+    return reader.builder
 
 
 class _Reader:
     def __init__(self, table: Table) -> None:
         header = table.header
-        self.shelf = Shelf(table, header.places("regularprice saleprice"), table.report)
+        self.builder = ProductBuilder(table, header.places("regularprice saleprice"), table.report)
         self.variations: list[Row] = []
         self._report = table.report
         self._order = DateOrder(table, header.places(f"{_STARTS} {_ENDS}"), table.report)
@@ -33,14 +33,14 @@ class _Reader:
         pointers = {title.replace("Meta: ", "Meta: _", 1) for title in header.titles if title.startswith("Meta: ")}
         self._safety = [place for place in safety_places(header.titles) if header.titles[place] not in pointers]
         self._attribute_names = [key(header.titles[place]) for place in header.matching(r"^attribute\d+name$")]
-        self._parents: dict[str, tuple[Draft, int | None]] = {}
+        self._parents: dict[str, tuple[ProductDraft, int | None]] = {}
 
     def add(self, row: Row) -> None:
         if "variation" in key(row.get("type")):
             self.variations.append(row)
             return
         sku = "" if is_rounded(row.code("sku")) else row.code("sku")
-        draft = self.shelf.start(row, sku or row.code("id") or self.shelf.id_from(row.get("name")), row.get("name"))
+        draft = self.builder.start(row, sku or row.code("id") or self.builder.id_from(row.get("name")), row.get("name"))
         draft.listed = _is_published(row) and key(row.get("visibilityincatalog visibilityincatalogue")) != "hidden"
         draft.url = row.get("externalurl permalink url")
         draft.descriptions += [_prose(row.get("shortdescription")), _prose(row.get("description"))]
@@ -65,11 +65,13 @@ class _Reader:
             draft.descriptions.append(_prose(row.get("description")))
             draft.for_one.append(self._declared(row))
 
-    def _offer(self, draft: Draft, row: Row, name: str, stock: int | None) -> None:
+    def _offer(self, draft: ProductDraft, row: Row, name: str, stock: int | None) -> None:
         sale = row.get("saleprice")
-        if sale and not self.shelf.is_sale_on(row, row.code(_STARTS), row.code(_ENDS), self._order):
+        if sale and not self.builder.is_sale_on(row, row.code(_STARTS), row.code(_ENDS), self._order):
             sale = ""
-        draft.offer(*self.shelf.price(row, row.get("regularprice"), sale), name=name, sku=row.code("sku"), stock=stock)
+        draft.offer(
+            *self.builder.price(row, row.get("regularprice"), sale), name=name, sku=row.code("sku"), stock=stock
+        )
 
     def _stock(self, row: Row, parent_stock: int | None) -> int | None:
         status, backorders = row.get("instock"), row.get("backordersallowed")

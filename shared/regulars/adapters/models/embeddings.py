@@ -7,7 +7,7 @@ from functools import partial
 
 import httpx
 
-from regulars.adapters.http import Reply, Service, bearer, with_retries
+from regulars.adapters.http import HttpResponse, Service, bearer, with_retries
 from regulars.adapters.models.openai import OPENAI_URL, model_fault
 from regulars.domain.errors import UnusableAnswer
 from regulars.domain.usage import Meter, ModelCall
@@ -50,7 +50,7 @@ class Embeddings:
             vectors += found
         return vectors
 
-    def _post(self, batch: list[str], seconds: float) -> Reply:
+    def _post(self, batch: list[str], seconds: float) -> HttpResponse:
         body = {"model": self._settings.embedding_model, "input": batch}
         url = f"{self._url}/embeddings"
         reply = self._service.request("POST", url, headers=bearer(self._key), json=body, seconds=seconds)
@@ -59,7 +59,7 @@ class Embeddings:
         return reply
 
 
-def _vectors(reply: Reply) -> list[list[float]]:
+def _vectors(reply: HttpResponse) -> list[list[float]]:
     rows = sorted(reply.json["data"], key=lambda row: row["index"].number)
     try:
         vectors = [[float(number) for number in row["embedding"].value] for row in rows]

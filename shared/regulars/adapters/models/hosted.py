@@ -68,7 +68,7 @@ class HostedModel:
             try:
                 answer = self._read(completion, returns)
             except (Flawed, UnusableAnswer):
-                meter.calls.append(call.but(usable=False))
+                meter.calls.append(call.replace(usable=False))
                 raise
             meter.calls.append(call)
             return answer

@@ -5,7 +5,7 @@ from typing import Any
 
 import httpx
 
-from regulars.adapters.http import Reply, Service, bearer
+from regulars.adapters.http import HttpResponse, Service, bearer
 from regulars.adapters.models.hosted import Completion, Ending, Question
 from regulars.domain.errors import Refused, ServiceError, Unavailable
 from regulars.settings import Settings
@@ -70,7 +70,7 @@ class OpenAiCompatible:
         return body
 
 
-def model_fault(reply: Reply) -> ServiceError:
+def model_fault(reply: HttpResponse) -> ServiceError:
     """Anthropic reports errors in nearly the same way, so this serves both."""
     error = reply.json["error"]
     codes = [error["details"]["error_code"].code, error["code"].code, error["type"].code]

@@ -11,7 +11,7 @@ from typing import TypeVar
 from regulars.adapters.store.erasures import erasure_key
 from regulars.adapters.store.layout import HEAD, NEEDS, SHARDS, TALK, Rows, head_row, key_of
 from regulars.adapters.store.table import ABSENT, Clash, Item, Key, Put, Table, sortable, tries
-from regulars.domain.conversation import BEGINNING, Conversation, Lease
+from regulars.domain.conversation import BEGINNING, Conversation, LeaseRecord
 from regulars.domain.erasure import Erasure
 from regulars.domain.errors import NotFound, Unavailable
 from regulars.domain.facts import Fact
@@ -165,7 +165,7 @@ def _schedule(conversation: Conversation, now: datetime) -> None:
         conversation.look_at = conversation.next_due()
 
 
-class Tenure:
+class Lease:
     """One runner's hold on a conversation. Each write is fenced: it fails once the lease is someone else's."""
 
     def __init__(self, conversations: Conversations, stored: Stored, until: datetime, wake: str = "") -> None:
@@ -174,7 +174,7 @@ class Tenure:
         self.key = stored.key
         self.just_written: dict[Key, Put] = {}
         """The rows of the latest write. The work that it claimed need not read them back."""
-        self._lease = Lease(holder=f"{os.getpid()}-{secrets.token_hex(6)}", until=until, wake=wake)
+        self._lease = LeaseRecord(holder=f"{os.getpid()}-{secrets.token_hex(6)}", until=until, wake=wake)
 
     @property
     def conversation(self) -> Conversation:

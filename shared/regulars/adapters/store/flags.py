@@ -7,10 +7,10 @@ from regulars.adapters.store.lists import newest
 from regulars.adapters.store.table import Key, Put, Table, sortable
 from regulars.domain.base import Value
 from regulars.domain.business import Example
+from regulars.domain.business_state import BusinessState
 from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Customer
 from regulars.domain.personal import personal_in, without_personal
-from regulars.domain.shop import Shop
 
 FLAGS = "F#"
 MOST_EXAMPLES = 100
@@ -54,7 +54,7 @@ class Flags:
         rows, following = newest(self._table, [_LIST], cursor, limit)
         return [(row.key.pk, row.read(Flag)) for row in rows], following
 
-    def examples(self, shop: Shop) -> list[Example]:
+    def examples(self, shop: BusinessState) -> list[Example]:
         """The better replies, newest last."""
         if not shop.flags_changed:
             return []

@@ -74,7 +74,7 @@ class Rows:
         return Put(self.key(IMPORTED), customer, index)
 
     def fetched(self, customer: Customer) -> Put:
-        return Put(self.key(FETCHED), customer.but(orders=()))
+        return Put(self.key(FETCHED), customer.replace(orders=()))
 
     def fact(self, fact: Fact) -> tuple[Put, Key]:
         """Its row, and the key that it must leave. A lifted allergy or diet stays, or the profile would restore it."""

@@ -76,7 +76,7 @@ class Passages:
         def reworded(block: _Block | None, key: Key) -> Put | None:
             if block is None:
                 return None
-            passages = [old.but(text=text, vector=b"") if old.id == passage_id else old for old in block.passages()]
+            passages = [old.replace(text=text, vector=b"") if old.id == passage_id else old for old in block.passages()]
             kept = _Block.of([passage for passage in passages if passage.text], block.stored_at)
             return Put(key, kept, expires=block.stored_at + self._retention)
 

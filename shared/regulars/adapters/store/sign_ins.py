@@ -32,7 +32,7 @@ class SignIns:
             tries = tries or _Tries(count=0, until=self._table.now() + timedelta(minutes=_MINUTES))
             if tries.count >= MOST_TRIES:
                 raise TooMuch(f"Too many wrong keys. Try again in {_MINUTES} minutes.")
-            return Put(_key(network), tries.but(count=tries.count + 1), expires=tries.until)
+            return Put(_key(network), tries.replace(count=tries.count + 1), expires=tries.until)
 
         self._table.change(_key(network), _Tries, counted)
 

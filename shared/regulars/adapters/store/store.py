@@ -11,9 +11,9 @@ from regulars.adapters.store.stats import Stats
 from regulars.adapters.store.table import Table
 
 if TYPE_CHECKING:
+    from regulars.adapters.store.business import BusinessStore
     from regulars.adapters.store.flags import Flags
     from regulars.adapters.store.passages import Passages
-    from regulars.adapters.store.shop import ShopStore
 
 
 class Store:
@@ -26,10 +26,10 @@ class Store:
         self._retention = retention
 
     @cached_property
-    def shop(self) -> "ShopStore":
-        from regulars.adapters.store.shop import ShopStore
+    def shop(self) -> "BusinessStore":
+        from regulars.adapters.store.business import BusinessStore
 
-        return ShopStore(self.table)
+        return BusinessStore(self.table)
 
     @cached_property
     def passages(self) -> "Passages":

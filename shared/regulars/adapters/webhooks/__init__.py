@@ -5,13 +5,13 @@ from datetime import datetime
 
 from regulars.adapters.webhooks import messenger, resend, signatures, twilio, whatsapp
 from regulars.adapters.webhooks.payload import Payload, storable
-from regulars.adapters.webhooks.signatures import Request
+from regulars.adapters.webhooks.signatures import SignedRequest
 from regulars.domain.customers import MAX_ID_LENGTH
 from regulars.domain.errors import BadInput, BadSignature, NotFound
 from regulars.domain.events import Event
 from regulars.settings import Settings
 
-__all__ = ["Request", "handshake", "read_webhook"]
+__all__ = ["SignedRequest", "handshake", "read_webhook"]
 
 _META_OBJECTS = {"messenger": "page", "instagram": "instagram", "whatsapp": "whatsapp_business_account"}
 
@@ -26,7 +26,7 @@ def handshake(query: Mapping[str, str], settings: Settings) -> str:
     return storable(query.get("hub.challenge", ""))
 
 
-def read_webhook(platform: str, request: Request, settings: Settings, now: datetime) -> list[Event]:
+def read_webhook(platform: str, request: SignedRequest, settings: Settings, now: datetime) -> list[Event]:
     """At least one event, each with a time, oldest first. Raises BadSignature or BadInput."""
     events: Iterable[Event]
     if platform == "sms":
@@ -38,11 +38,11 @@ def read_webhook(platform: str, request: Request, settings: Settings, now: datet
         events = _from_meta(platform, request, settings)
     else:
         raise NotFound("There is no webhook for that platform.")
-    timed = (_usable(event).but(at=event.at or now) for event in events)
+    timed = (_usable(event).replace(at=event.at or now) for event in events)
     return sorted(timed, key=lambda event: event.at or now)
 
 
-def _from_meta(platform: str, request: Request, settings: Settings) -> list[Event]:
+def _from_meta(platform: str, request: SignedRequest, settings: Settings) -> list[Event]:
     secret = (settings.instagram_app_secret if platform == "instagram" else "") or settings.meta_app_secret
     signatures.verify_meta(request, secret)
     body = _json(request)
@@ -53,7 +53,7 @@ def _from_meta(platform: str, request: Request, settings: Settings) -> list[Even
     return list(events) or [Event(kind="dropped", channel=platform, reason="empty", raw=body.raw)]
 
 
-def _json(request: Request) -> Payload:
+def _json(request: SignedRequest) -> Payload:
     try:
         return Payload.parse(request.body)
     except ValueError:
@@ -62,7 +62,7 @@ def _json(request: Request) -> Payload:
 
 def _usable(event: Event) -> Event:
     if len(event.address) > MAX_ID_LENGTH:
-        return _dropped(event.but(address=""), "the address is too long")
+        return _dropped(event.replace(address=""), "the address is too long")
     if event.kind in ("dropped", "alert"):
         return event
     if not (event.address and event.id):

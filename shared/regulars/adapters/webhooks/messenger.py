@@ -47,26 +47,28 @@ def _envelope(channel: str, entry: Payload, item: Payload) -> Event:
 
 def _event(envelope: Event, item: Payload, settings: Settings) -> Event:
     message, postback = item["message"], item["postback"]
-    event = envelope.but(reason="")
+    event = envelope.replace(reason="")
     if message["is_self"]:
-        return envelope.but(reason="self-test")
+        return envelope.replace(reason="self-test")
     if message["is_deleted"]:
-        return event.but(kind="unsend")
+        return event.replace(kind="unsend")
     if message["is_echo"]:
         return _echo(_with_content(event, message), message, settings)
     if "message_edit" in item:
-        return event.but(kind="edit", text=item["message_edit"]["text"].text)
+        return event.replace(kind="edit", text=item["message_edit"]["text"].text)
     if "policy_enforcement" in item:
         action = item["policy_enforcement"]["action"].code
-        return event.but(kind="alert", reason=f"Meta's policy enforcement: {action}. See the Page's support inbox")
+        return event.replace(kind="alert", reason=f"Meta's policy enforcement: {action}. See the Page's support inbox")
     if "message" in item:
         event = _with_content(event, message)
     elif postback or item["referral"]:
         # A tap or an ad click may have no id, and a redelivery must still get the same one.
-        event = event.but(id=event.id or digest(event.raw), text=postback["title"].text, notes=_tapped(postback))
+        event = event.replace(id=event.id or digest(event.raw), text=postback["title"].text, notes=_tapped(postback))
     else:
         return envelope
-    return _with_referral(event.but(kind="message"), message["referral"] or postback["referral"] or item["referral"])
+    return _with_referral(
+        event.replace(kind="message"), message["referral"] or postback["referral"] or item["referral"]
+    )
 
 
 def _overheard(envelope: Event, item: Payload, settings: Settings) -> Event:
@@ -75,20 +77,20 @@ def _overheard(envelope: Event, item: Payload, settings: Settings) -> Event:
     has_content = event.text.strip() or event.notes or event.attachments
     is_theirs = event.kind == "unsend" or (event.kind in ("message", "edit") and has_content)
     if is_theirs and event.id:
-        return event.but(kind="dropped", overheard=event.kind, reason=reason)
-    return envelope.but(reason=reason)
+        return event.replace(kind="dropped", overheard=event.kind, reason=reason)
+    return envelope.replace(reason=reason)
 
 
 def _echo(event: Event, message: Payload, settings: Settings) -> Event:
     metadata, app = message["metadata"].text, message["app_id"].text
     if metadata.startswith(MARKER_PREFIX):
-        return event.but(kind="echo", marker=metadata.removeprefix(MARKER_PREFIX))
+        return event.replace(kind="echo", marker=metadata.removeprefix(MARKER_PREFIX))
     # Without META_APP_ID, metadata is the only sign that a program sent it, and that program may be this app.
     is_this_app = app == settings.meta_app_id if settings.meta_app_id else bool(metadata)
     if is_this_app and app not in _PAGE_INBOX:
-        return event.but(reason="echo of this app's own send")
+        return event.replace(reason="echo of this app's own send")
     # All that we send on Messenger has our marker. Instagram hands none back, so there it proves nothing.
-    return event.but(kind="echo", by_owner=event.channel == "messenger")
+    return event.replace(kind="echo", by_owner=event.channel == "messenger")
 
 
 def _with_content(event: Event, message: Payload) -> Event:
@@ -109,7 +111,7 @@ def _with_content(event: Event, message: Payload) -> Event:
             attachments.append(Attachment(kind=_KINDS[kind], url=payload["url"].text, title=payload["title"].text))
         else:
             attachments.append(Attachment(kind="unreadable"))
-    return event.but(text=message["text"].text, notes=tuple(dict.fromkeys(notes)), attachments=tuple(attachments))
+    return event.replace(text=message["text"].text, notes=tuple(dict.fromkeys(notes)), attachments=tuple(attachments))
 
 
 def _tapped(button: Payload) -> tuple[str, ...]:
@@ -121,9 +123,9 @@ def _with_referral(event: Event, referral: Payload) -> Event:
         ad = referral["ads_context_data"]
         picture = ad["photo_url"].text or ad["video_url"].text  # The latter is a thumbnail.
         attachment = Attachment(kind="ad", url=picture, title=ad["ad_title"].text)
-        return event.but(source=f"ad:{ad_id}", attachments=(attachment, *event.attachments))
+        return event.replace(source=f"ad:{ad_id}", attachments=(attachment, *event.attachments))
     if ref := referral["ref"].text:
-        return event.but(source=f"ref:{ref}", notes=(*event.notes, f"came from a link: {ref}"))
+        return event.replace(source=f"ref:{ref}", notes=(*event.notes, f"came from a link: {ref}"))
     if product := referral["product"]["id"].text:
-        return event.but(notes=(*event.notes, f"came from the shop page of product {product}"))
+        return event.replace(notes=(*event.notes, f"came from the shop page of product {product}"))
     return event

@@ -33,7 +33,7 @@ def read(body: Payload) -> Event:
         raw=body.raw,
     )
     if body["type"].text not in _OUTCOMES:
-        return event.but(reason="receipt")
-    event = event.but(kind="status", **_OUTCOMES[body["type"].text])
+        return event.replace(reason="receipt")
+    event = event.replace(kind="status", **_OUTCOMES[body["type"].text])
     is_permanent = email["bounce"]["type"].text.casefold() == "permanent"
-    return event.but(consent="bounced", reason="it bounced for good") if is_permanent else event
+    return event.replace(consent="bounced", reason="it bounced for good") if is_permanent else event

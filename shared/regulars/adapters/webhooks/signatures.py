@@ -14,7 +14,7 @@ _REPLAY_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Request:
+class SignedRequest:
     body: bytes
     headers: Mapping[str, str]
     """With names in lower case."""
@@ -34,13 +34,13 @@ def standard_signature(secret: str, message_id: str, timestamp: str, body: bytes
     return "v1," + b64encode(hmac.digest(key, _bytes(f"{message_id}.{timestamp}.") + body, "sha256")).decode()
 
 
-def verify_meta(request: Request, secret: str) -> None:
+def verify_meta(request: SignedRequest, secret: str) -> None:
     expected = "sha256=" + hmac.digest(_bytes(secret), request.body, "sha256").hex()
     if not (secret and same(request.headers.get("x-hub-signature-256", ""), expected)):
         raise BadSignature("X-Hub-Signature-256 does not match the app secret.")
 
 
-def verify_resend(request: Request, secret: str, now: datetime) -> None:
+def verify_resend(request: SignedRequest, secret: str, now: datetime) -> None:
     timestamp = request.headers.get("svix-timestamp", "")
     try:
         expected = standard_signature(secret, request.headers.get("svix-id", ""), timestamp, request.body)
@@ -52,7 +52,7 @@ def verify_resend(request: Request, secret: str, now: datetime) -> None:
         raise BadSignature("svix-timestamp is more than five minutes off.")
 
 
-def verify_twilio(request: Request, fields: Sequence[tuple[str, str]], token: str) -> None:
+def verify_twilio(request: SignedRequest, fields: Sequence[tuple[str, str]], token: str) -> None:
     signed = "".join(name + value for name, value in sorted(set(fields)))
     digests = (hmac.digest(_bytes(token), _bytes(url + signed), "sha1") for url in _spellings(request.url))
     given = request.headers.get("x-twilio-signature", "")

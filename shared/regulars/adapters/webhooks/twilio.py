@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from regulars.adapters.channels.error_codes import TWILIO, explained
 from regulars.adapters.webhooks.payload import Payload, storable
-from regulars.adapters.webhooks.signatures import Request, verify_twilio
+from regulars.adapters.webhooks.signatures import SignedRequest, verify_twilio
 from regulars.domain.errors import BadSignature
 from regulars.domain.events import Attachment, Event
 from regulars.settings import Settings
@@ -26,7 +26,7 @@ _STATUSES = {
 }
 
 
-def read(request: Request, settings: Settings) -> Event:
+def read(request: SignedRequest, settings: Settings) -> Event:
     try:
         fields = parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True, max_num_fields=_MOST_FIELDS)
     except ValueError:
@@ -39,15 +39,15 @@ def read(request: Request, settings: Settings) -> Event:
     event = Event(kind="dropped", channel="sms", id=form["MessageSid"].text, raw=form.raw)
     # A short code or a sender's name cannot be answered, and anyone can send under a name.
     if not _E164.fullmatch(number):
-        return event.but(reason="not a phone number")
-    event = event.but(address=number, phone=number)
+        return event.replace(reason="not a phone number")
+    event = event.replace(address=number, phone=number)
     if is_incoming:
         consent = _CONSENTS.get(form["OptOutType"].text.upper(), "")
-        return event.but(kind="message", text=form["Body"].text, attachments=_attachments(form), consent=consent)
+        return event.replace(kind="message", text=form["Body"].text, attachments=_attachments(form), consent=consent)
     if state not in _STATUSES:
-        return event.but(reason="receipt")
+        return event.replace(reason="receipt")
     code = form["ErrorCode"].code
-    return event.but(
+    return event.replace(
         kind="status",
         status=_STATUSES[state],
         marker=storable(dict(parse_qsl(urlsplit(request.url).query)).get("marker", "")),

@@ -27,7 +27,7 @@ def read(body: Payload, settings: Settings) -> Iterator[Event]:
             ]
             number_id, ours = value["metadata"]["phone_number_id"].text, settings.whatsapp_phone_number_id
             if number_id and ours and number_id != ours:
-                events = [event.but(kind="dropped", consent="", reason="for another number") for event in events]
+                events = [event.replace(kind="dropped", consent="", reason="for another number") for event in events]
             yield from events
 
 
@@ -38,9 +38,9 @@ def _events(value: Payload) -> Iterator[Event]:
     for echo in value["message_echoes"]:
         event = _message(_envelope(echo, "to_user_id", "to", contacts), echo)
         if event.kind == "message":
-            yield event.but(kind="echo", by_owner=True, consent="")
+            yield event.replace(kind="echo", by_owner=True, consent="")
         else:
-            yield event.but(kind="dropped", reason="the owner changed or reacted to a message")
+            yield event.replace(kind="dropped", reason="the owner changed or reacted to a message")
     for status in value["statuses"]:
         yield _status(_envelope(status, "recipient_user_id", "recipient_id", contacts), status)
     for preference in value["user_preferences"]:
@@ -78,21 +78,21 @@ def _message(event: Event, message: Payload) -> Event:
     kind = message["type"].text
     content = message[kind]
     if kind == "reaction":
-        return event.but(kind="dropped", reason="reaction")
+        return event.replace(kind="dropped", reason="reaction")
     if kind == "system":
         return _renumbered(event, content)
     if kind == "revoke":
-        return event.but(kind="unsend", id=content["original_message_id"].text)
+        return event.replace(kind="unsend", id=content["original_message_id"].text)
     if kind == "edit":
         edited = _with_content(event, content["message"])
-        return event.but(kind="edit", id=content["original_message_id"].text, text=edited.text)
+        return event.replace(kind="edit", id=content["original_message_id"].text, text=edited.text)
     event = _with_content(event, message)
     if message["context"]["forwarded"] or message["context"]["frequently_forwarded"]:
-        event = event.but(notes=(*event.notes, "forwarded from someone else"))
+        event = event.replace(notes=(*event.notes, "forwarded from someone else"))
     if ad := message["referral"]:
         title = ": ".join(filter(None, (ad["headline"].text, ad["body"].text)))
         attachment = Attachment(kind="ad", url=ad["image_url"].text or ad["thumbnail_url"].text, title=title)
-        event = event.but(source=f"ad:{ad['source_id'].text}", attachments=(attachment, *event.attachments))
+        event = event.replace(source=f"ad:{ad['source_id'].text}", attachments=(attachment, *event.attachments))
     return event
 
 
@@ -100,23 +100,23 @@ def _with_content(event: Event, message: Payload) -> Event:
     kind = message["type"].text
     content = message[kind]
     if kind == "text":
-        return event.but(text=content["body"].text)
+        return event.replace(text=content["body"].text)
     if kind in _MEDIA:
         media = Attachment(
             kind=_MEDIA[kind], url=content["url"].text, media_id=content["id"].text, title=content["filename"].text
         )
-        return event.but(text=content["caption"].text, attachments=(media,))
+        return event.replace(text=content["caption"].text, attachments=(media,))
     if kind == "button":
         stops = any(content[field].text.strip().casefold() in _STOP_BUTTONS for field in ("text", "payload"))
         note = _note("tapped a button", content["payload"])
-        return event.but(text=content["text"].text, notes=(note,), consent="no_marketing" if stops else "")
+        return event.replace(text=content["text"].text, notes=(note,), consent="no_marketing" if stops else "")
     if choice := content["button_reply"] or content["list_reply"]:
-        return event.but(
+        return event.replace(
             text=choice["title"].text, notes=(_note("tapped a button", choice["id"], choice["description"]),)
         )
     if notes := _notes(kind, content):
-        return event.but(text=content["text"].text if kind == "order" else "", notes=notes)
-    return event.but(attachments=(Attachment(kind="unreadable"),))
+        return event.replace(text=content["text"].text if kind == "order" else "", notes=notes)
+    return event.replace(attachments=(Attachment(kind="unreadable"),))
 
 
 def _notes(kind: str, content: Payload) -> tuple[str, ...]:
@@ -147,16 +147,16 @@ def _renumbered(event: Event, system: Payload) -> Event:
     earlier = (system["previous_user_id"].text, told[1] if told else "", event.address, event.phone)
     previous = next((old for old in earlier if old and old not in (address, phone)), "")
     if not (address and previous):
-        return event.but(kind="dropped", reason="system notice")
-    return event.but(kind="renumbered", address=address, phone=phone, previous_address=previous)
+        return event.replace(kind="dropped", reason="system notice")
+    return event.replace(kind="renumbered", address=address, phone=phone, previous_address=previous)
 
 
 def _status(event: Event, status: Payload) -> Event:
     state = _STATUSES.get(status["status"].text)
     if not state:
-        return event.but(kind="dropped", reason="receipt")
+        return event.replace(kind="dropped", reason="receipt")
     code = status["errors"].first["code"].code
-    return event.but(
+    return event.replace(
         kind="status",
         status=state,
         marker=status["biz_opaque_callback_data"].text,
@@ -168,11 +168,11 @@ def _status(event: Event, status: Payload) -> Event:
 def _preference(event: Event, preference: Payload) -> Iterator[Event]:
     """WhatsApp's own switch for offers. Turning it back on says nothing of an opt-out that was given to us."""
     if preference["category"].text != "marketing_messages":
-        yield event.but(kind="dropped", reason="a preference that is not about offers")
+        yield event.replace(kind="dropped", reason="a preference that is not about offers")
     elif preference["value"].text != "stop":
-        yield event.but(kind="dropped", reason="resuming offers in WhatsApp lifts no opt-out")
+        yield event.replace(kind="dropped", reason="resuming offers in WhatsApp lifts no opt-out")
     else:
-        stop = event.but(kind="status", id="marketing_messages", consent="no_marketing")
+        stop = event.replace(kind="status", id="marketing_messages", consent="no_marketing")
         yield stop
         if event.phone not in ("", event.address):  # We may know them by their id alone.
-            yield stop.but(phone="")
+            yield stop.replace(phone="")

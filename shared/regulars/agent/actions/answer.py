@@ -40,7 +40,7 @@ def look_up_details(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     business, asked = situation.business, situation.reading.form(Form).details
     codes = [code for code in dict.fromkeys(asked) if code in business.details][:MOST_DETAILS]
     details = {code: Source(subject=business.public_title(code), text=business.details[code].text) for code in codes}
-    return plan.but(details=details).writing() if details else plan
+    return plan.replace(details=details).writing() if details else plan
 
 
 def fall_back(plan: Plan, situation: Situation, routing: Routing) -> Plan:
@@ -54,7 +54,7 @@ def _without_data(plan: Plan, situation: Situation, routing: Routing) -> Plan:
         return plan.apologising(situation.business).proposing(route="apology")
     asks_about_the_business = routing.action is ACTION and plan.route != "chat"
     if asks_about_the_business or plan.by_code:
-        return plan.writing(or_else="no_answer").but(lacks_answer=True)
+        return plan.writing(or_else="no_answer").replace(lacks_answer=True)
     return plan.writing(or_else=None if plan.before or situation.learning.added else "hello")
 
 
@@ -63,7 +63,7 @@ def _search_the_web(plan: Plan, situation: Situation) -> Plan:
     if not (query and context.services.web_search):
         return plan
     try:
-        return plan.but(web=tuple(context.services.web_search.search(query, meter=context.meter)))
+        return plan.replace(web=tuple(context.services.web_search.search(query, meter=context.meter)))
     except ServiceError as error:
         context.outages.faults.append(str(error))
         return plan

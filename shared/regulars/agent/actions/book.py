@@ -12,7 +12,7 @@ from regulars.agent.situation import Situation
 from regulars.domain.business import Business
 from regulars.domain.guardrail import states_price
 from regulars.domain.learning import is_supported
-from regulars.domain.messages import Mark
+from regulars.domain.messages import Milestone
 
 _BOOKING_LASTS = timedelta(days=30)  # After this, a customer who books again hears the price again.
 _MOST_SERVICES = 12
@@ -56,9 +56,9 @@ def _next_step(plan: Plan, situation: Situation) -> Plan:
     ask = next((slot.ask for name, slot in business.booking.slots.items() if name not in known), "")
     if business.booking.needs_pricing and not _was_sent("pricing", situation):
         if any(states_price(source.text) for source in plan.sources):
-            return plan.writing(_PRICE_FIRST).but(ask=ask or business.say(business.texts.offer_booking))
-        return plan.writing(_which_service(business)).but(ask=business.say(business.texts.ask_service))
-    return plan.writing().but(ask=ask) if ask else _with_link(plan, business)
+            return plan.writing(_PRICE_FIRST).replace(ask=ask or business.say(business.texts.offer_booking))
+        return plan.writing(_which_service(business)).replace(ask=business.say(business.texts.ask_service))
+    return plan.writing().replace(ask=ask) if ask else _with_link(plan, business)
 
 
 def _with_link(plan: Plan, business: Business) -> Plan:
@@ -80,7 +80,7 @@ def _slots_told(situation: Situation) -> dict[str, str]:
     return {slot.name: slot.value[:100] for slot in read if slot.name in wanted and is_supported(slot.value, seen)}
 
 
-def _was_sent(mark: Mark, situation: Situation) -> bool:
+def _was_sent(mark: Milestone, situation: Situation) -> bool:
     at = situation.context.conversation.marks.get(mark)
     return at is not None and situation.context.now < at + _BOOKING_LASTS
 

@@ -9,7 +9,7 @@ def hand_off(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     if routing.action is not ACTION:
         return plan
     business = situation.business
-    plan = plan.but(ask="").remembering(question=None).adding(business.say(business.texts.handed_off))
+    plan = plan.replace(ask="").remembering(question=None).adding(business.say(business.texts.handed_off))
     return plan.ending(status="handed_off", need="hand_off")
 
 
@@ -24,7 +24,7 @@ def ask_the_owner(plan: Plan, situation: Situation, routing: Routing) -> Plan:
         plan = plan.proposing(need="question", question=asked[:500]).adding(business.say(business.texts.asked_owner))
     if routing.wants_more:
         return plan
-    return plan.but(after=plan.after or (business.say(business.texts.not_asking),)).ending(route="ask_owner")
+    return plan.replace(after=plan.after or (business.say(business.texts.not_asking),)).ending(route="ask_owner")
 
 
 ACTION = Action(

@@ -23,9 +23,9 @@ def look_up_orders(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     named = [order for order in orders if words(order.id) and set(words(order.id)) <= said]
     shown = (named or orders)[:_MOST_SHOWN]
     if not shown:
-        return plan.but(lacks_answer=True).adding(business.say(business.texts.no_orders))
+        return plan.replace(lacks_answer=True).adding(business.say(business.texts.no_orders))
     sources = tuple(Source(subject=f"Order {order.id}", text=_about(order, business)) for order in shown)
-    return plan.but(other_sources=sources, plain_lines=tuple(_status(order, business) for order in shown)).writing()
+    return plan.replace(other_sources=sources, plain_lines=tuple(_status(order, business) for order in shown)).writing()
 
 
 def _status(order: Order, business: Business) -> str:

@@ -114,7 +114,7 @@ def _recommend(plan: Plan, situation: Situation, named: Sequence[Product]) -> Pl
     safety = situation.safety(wishes, own_only=_is_for_self(situation))
     choice = shortlist(_wish(situation, named), safety, situation)
     plan = with_candidates(plan.remembering(avoid=wishes), choice, safety, situation)
-    plan = plan.but(is_specific=form.specific or bool(form.product))
+    plan = plan.replace(is_specific=form.specific or bool(form.product))
 
     left_out = _named_and_left_out(named, safety) if named else _meant_and_left_out(choice, safety, situation)
     if left_out:
@@ -143,11 +143,13 @@ def _offer(plan: Plan, situation: Situation, named: Sequence[Product]) -> Plan:
     business = situation.business
     if len(named) == 1 and named[0] in plan.candidates:
         others = [product for product in plan.candidates if product != named[0]]
-        plan = plan.but(asked_about=named[0].id, candidates=(named[0], *others[:3]))
+        plan = plan.replace(asked_about=named[0].id, candidates=(named[0], *others[:3]))
     if any(map(is_regulated, plan.safety.all_bans)):
         plan = plan.adding(business.allergens.cross_contact_note)
     if _is_for_self(situation):
-        plan = plan.but(warnings={each.id: warnings_for(each, situation.facts, business) for each in plan.candidates})
+        plan = plan.replace(
+            warnings={each.id: warnings_for(each, situation.facts, business) for each in plan.candidates}
+        )
     return plan.writing(or_else="suggestions")
 
 
@@ -177,7 +179,7 @@ def _say_why(plan: Plan, situation: Situation, left_out: LeftOut) -> Plan:
     business = situation.business
     lines = dict.fromkeys(why_left_out(product, exclusion, plan.safety, business) for product, exclusion in left_out)
     is_unsafe = any(exclusion.finding for _, exclusion in left_out)
-    plan = plan.opening_with(*lines).but(by_code=plan.by_code or is_unsafe, says_why_not=is_unsafe)
+    plan = plan.opening_with(*lines).replace(by_code=plan.by_code or is_unsafe, says_why_not=is_unsafe)
     own = situation.safety(plan.proposal.short_term.avoid, own_only=True)
     theirs_to_have = tuple(product.id for product, _ in left_out if not own.why_not(product))
     if not theirs_to_have or plan.ask or _names_a_restriction(situation.reading.statements):
@@ -193,7 +195,7 @@ def _mention_unknowns(plan: Plan, situation: Situation, choice: Choice, left_out
     else:
         was_told = any(line in message.text for message in situation.memories.history)
         is_due = choice.unknown_allergens and not (was_told and len(choice.candidates) >= 3)
-    return plan.but(lacks_answer=True).adding(line) if is_due else plan
+    return plan.replace(lacks_answer=True).adding(line) if is_due else plan
 
 
 def _names_a_restriction(statements: Statements) -> bool:

@@ -12,7 +12,7 @@ from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.agent.stored_words import adds_claims
 from regulars.domain.answers import has_doubt
-from regulars.domain.drafts import Desk, Refusal
+from regulars.domain.drafts import RecordEditor, Refusal
 from regulars.domain.short_term import Question
 from regulars.domain.words import words
 
@@ -58,25 +58,25 @@ def keep_records(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     question = situation.open_question(*ACTION.questions)
     if not (had_draft or question or reading.form(Form).records or routing.action is ACTION):
         return plan
-    desk = _desk_for(situation)
-    if not _answer(desk, question, situation):
-        _carry_out_all(desk, situation)
-    if not (desk.question or plan.ask):  # One question at a time, so that a "yes" has one meaning.
-        desk.show_draft(situation.context.reply_id)
-    plan = _with_results(plan, desk)
-    is_holding = had_draft or desk.draft is not None
+    editor = _editor_for(situation)
+    if not _answer(editor, question, situation):
+        _carry_out_all(editor, situation)
+    if not (editor.question or plan.ask):  # One question at a time, so that a "yes" has one meaning.
+        editor.show_draft(situation.context.reply_id)
+    plan = _with_results(plan, editor)
+    is_holding = had_draft or editor.draft is not None
     goes_on = reading.statements.asked or not plan.after or (routing.wants_more and not is_holding)
     return plan if goes_on else plan.ending(route="records")
 
 
-def _desk_for(situation: Situation) -> Desk:
+def _editor_for(situation: Situation) -> RecordEditor:
     context, memories, short_term = situation.context, situation.memories, situation.memories.short_term
     earlier = [message.text for message in memories.history[-4:]]
     has_seen_draft = memories.was_heard and short_term.draft and short_term.draft.shown_in == short_term.last_reply
-    return Desk(
+    return RecordEditor(
         situation.business,
         context.kinds,
-        load=cache(lambda: context.store.people.records(context.tenure.key)),
+        load=cache(lambda: context.store.people.records(context.lease.key)),
         message=situation.burst.last,
         said="\n".join([*earlier, situation.burst.in_full]),  # "Add that to my list" names it by the message before.
         zone=situation.person.zone,
@@ -88,23 +88,23 @@ def _desk_for(situation: Situation) -> Desk:
     )
 
 
-def _carry_out_all(desk: Desk, situation: Situation) -> None:
+def _carry_out_all(editor: RecordEditor, situation: Situation) -> None:
     business = situation.business
     for asked in _meant(situation.reading.form(Form).records, situation.burst.words):
         try:
-            _carry_out(desk, asked, situation)
+            _carry_out(editor, asked, situation)
         except Refusal as refusal:
-            desk.lines.append(business.say(business.texts.record_failed, why=refusal))
+            editor.lines.append(business.say(business.texts.record_failed, why=refusal))
     if situation.reading.failed:
-        desk.lines.append(business.say(business.texts.apology))
+        editor.lines.append(business.say(business.texts.apology))
 
 
-def _with_results(plan: Plan, desk: Desk) -> Plan:
-    plan = plan.remembering(draft=desk.draft, queued=tuple(desk.queued), last_record=desk.last_record)
-    if desk.question:
-        plan = plan.asking("", desk.question)
-    saved = tuple({record.id: record for record in desk.saved}.values())
-    return plan.adding(*desk.lines).proposing(saved=saved, deleted=tuple(desk.deleted))
+def _with_results(plan: Plan, editor: RecordEditor) -> Plan:
+    plan = plan.remembering(draft=editor.draft, queued=tuple(editor.queued), last_record=editor.last_record)
+    if editor.question:
+        plan = plan.asking("", editor.question)
+    saved = tuple({record.id: record for record in editor.saved}.values())
+    return plan.adding(*editor.lines).proposing(saved=saved, deleted=tuple(editor.deleted))
 
 
 def _meant(requests: list[RecordRequest], said: str) -> list[RecordRequest]:
@@ -115,16 +115,16 @@ def _meant(requests: list[RecordRequest], said: str) -> list[RecordRequest]:
     return [request for request in requests[:_MOST_REQUESTS] if request.action not in ruled_out]
 
 
-def _answer(desk: Desk, question: Question | None, situation: Situation) -> bool:
+def _answer(editor: RecordEditor, question: Question | None, situation: Situation) -> bool:
     """Acts on an answer to what code asked, and says whether the message was one."""
     business, reading = situation.business, situation.reading
-    asked = [desk.by_id(record_id) for record_id in question.ids] if question else []
+    asked = [editor.by_id(record_id) for record_id in question.ids] if question else []
     try:
         if question and question.kind == "delete" and reading.bare:
             if reading.bare == "yes" and asked[0]:
-                desk.delete(asked[0])
+                editor.delete(asked[0])
             else:
-                desk.lines.append(business.say(business.texts.kept))
+                editor.lines.append(business.say(business.texts.kept))
         elif question and question.kind == "which":
             first = next(iter(reading.form(Form).records), None)
             if first and first.action not in ("change", "delete"):
@@ -132,28 +132,30 @@ def _answer(desk: Desk, question: Question | None, situation: Situation) -> bool
             is_yes_to_the_only_one = reading.bare == "yes" and len(asked) == 1
             target = "1" if is_yes_to_the_only_one else (first.target if first else situation.burst.words).strip(" .")
             numbered = {str(number): [record] for number, record in enumerate(asked, 1) if record}
-            found = numbered.get(target) or desk.find(target, [record for record in asked if record])
+            found = numbered.get(target) or editor.find(target, [record for record in asked if record])
             if len(found) != 1 or found[0] not in asked or (reading.bare and not is_yes_to_the_only_one):
                 return False
             if question.then == "delete":
-                desk.ask_to_delete(found[0])
+                editor.ask_to_delete(found[0])
             else:
-                desk.change_record(found[0], question.fields)
+                editor.change_record(found[0], question.fields)
         elif reading.bare == "yes":
-            desk.save()
+            editor.save()
         elif reading.bare == "cancel":
-            desk.discard()
+            editor.discard()
         else:
             return False
     except Refusal as refusal:
-        desk.lines.append(business.say(business.texts.record_failed, why=refusal))
+        editor.lines.append(business.say(business.texts.record_failed, why=refusal))
     return True
 
 
-def _carry_out(desk: Desk, asked: RecordRequest, situation: Situation) -> None:
+def _carry_out(editor: RecordEditor, asked: RecordRequest, situation: Situation) -> None:
     fields = {"_".join(words(field.name)): field.value for field in asked.fields if field.value.strip()}
-    kind = asked.kind if len(desk.kinds) > 1 else next(iter(desk.kinds))
-    typed = {name for each in desk.kinds.values() for name, f in each.fields.items() if f.type not in ("text", "list")}
+    kind = asked.kind if len(editor.kinds) > 1 else next(iter(editor.kinds))
+    typed = {
+        name for each in editor.kinds.values() for name, f in each.fields.items() if f.type not in ("text", "list")
+    }
     is_filter = asked.action in ("list", "total")
     if any(
         adds_claims(value, situation.burst, situation.business)
@@ -161,23 +163,23 @@ def _carry_out(desk: Desk, asked: RecordRequest, situation: Situation) -> None:
         if is_filter or name not in typed
     ):
         raise Refusal("it would have held a price, link or claim that you didn't give me")
-    if asked.action in ("add", "list", "total") and kind not in desk.kinds:
-        raise Refusal(f"I keep only your {', '.join(each.label for each in desk.kinds.values())}")
+    if asked.action in ("add", "list", "total") and kind not in editor.kinds:
+        raise Refusal(f"I keep only your {', '.join(each.label for each in editor.kinds.values())}")
     match asked.action:
         case "add":
-            desk.add(kind, fields)
+            editor.add(kind, fields)
         case "change":
-            desk.change(asked.target, fields)
+            editor.change(asked.target, fields)
         case "delete":
-            desk.find_to_delete(asked.target)
+            editor.find_to_delete(asked.target)
         case "list":
-            desk.show_list(kind, fields, asked.period)
+            editor.show_list(kind, fields, asked.period)
         case "total":
-            desk.show_total(kind, fields, asked.period)
+            editor.show_total(kind, fields, asked.period)
         case "save":
-            desk.save()
+            editor.save()
         case "discard":
-            desk.discard()
+            editor.discard()
 
 
 ACTION = Action(

@@ -23,7 +23,7 @@ def plan_greeting(state: State, runtime: Runtime[Context]) -> State:
     if USER_API not in context.outages.down:  # Their allergies may be in it, so otherwise nothing is offered.
         plan = _with_treats(plan, situation)
     if offer := situation.business.birthday.offer:
-        plan = plan.but(other_sources=(Source(subject="Birthday offer", text=offer),)).adding(offer)
+        plan = plan.replace(other_sources=(Source(subject="Birthday offer", text=offer),)).adding(offer)
     task = f"{_TASK}, and lead in to a treat." if plan.candidates else f"{_TASK}."
     return {"situation": situation, "plan": plan.writing(task)}
 
@@ -36,8 +36,8 @@ def _greeting(situation: Situation) -> str:
 
 def _with_treats(plan: Plan, situation: Situation) -> Plan:
     context, safety, business = situation.context, situation.safety(), situation.business
-    earlier = context.store.people.greetings(context.tenure.key)
+    earlier = context.store.people.greetings(context.lease.key)
     wish = Wish(already_offered=tuple(item.id for greeting in earlier for item in greeting.recommendations))
     plan = with_candidates(plan, shortlist(wish, safety, situation), safety, situation)
     lead_in = f" {business.say(business.texts.suggestions)}" if plan.candidates else ""
-    return plan.but(plain_lines=(_greeting(situation) + lead_in,))
+    return plan.replace(plain_lines=(_greeting(situation) + lead_in,))

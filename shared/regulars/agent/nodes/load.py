@@ -28,16 +28,16 @@ _FRESH = timedelta(hours=24)
 def load_user(state: State, runtime: Runtime[Context]) -> State:
     """The business's user API first, else the imported customer. Allergies count from both."""
     context = runtime.context
-    known, conversation = context.store.people.known(context.tenure.key), context.conversation
+    known, conversation = context.store.people.known(context.lease.key), context.conversation
     fetched, api = known.fetched, context.services.user_api
     if api and not context.silence and USER_API not in context.outages.down:
         try:
             fetched = api.find(fetched.id if fetched else conversation.id)
         except ServiceError as error:
             context.outages.do_without(USER_API, error)
-    if fetched and fetched.but(orders=()) != known.fetched:  # Opt-outs and the console need their addresses.
+    if fetched and fetched.replace(orders=()) != known.fetched:  # Opt-outs and the console need their addresses.
         latest = fetched
-        context.tenure.write(lambda change: change.put(change.rows.fetched(latest)))
+        context.lease.write(lambda change: change.put(change.rows.fetched(latest)))
     profiles = [customer for customer in (fetched, known.imported) if customer]
     customer = next(iter(profiles), Customer(id=conversation.id, name=conversation.name))
     zone = ZoneInfo(customer.timezone) if customer.timezone else context.services.settings.timezone
@@ -56,7 +56,7 @@ def load_memories(state: State, runtime: Runtime[Context]) -> Command[Literal["r
     # After a greeting, a reminder or the owner's own words, a "yes" no longer answers our question.
     ours = [message for message in history if message.direction == "out"]
     is_last = was_heard and ours[-1].id == short_term.last_reply
-    short_term = short_term.but(
+    short_term = short_term.replace(
         draft=None if expired else draft,
         queued=() if expired else short_term.queued,
         question=short_term.question if is_last and is_fresh else None,
@@ -72,7 +72,7 @@ def _history(context: Context, short_term: ShortTerm) -> list[Message]:
     """This thread's latest messages, with the greetings that a reply may refer to."""
     found = {message.id: message for message in context.recent}
     if older := [message_id for message_id in short_term.window if message_id not in found]:
-        found |= context.store.people.messages(context.tenure.key, older)
+        found |= context.store.people.messages(context.lease.key, older)
     unanswered = {message.id for message in (*context.received, *context.waiting)}
     history = [
         message

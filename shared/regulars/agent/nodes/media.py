@@ -38,10 +38,10 @@ def _described(context: Context, message: Message, meter: Meter, *, first: int) 
     )
 
     def with_seen(stored: Message) -> Message:
-        return stored.but(seen=seen) if stored.attachments else stored  # It may have been unsent meanwhile.
+        return stored.replace(seen=seen) if stored.attachments else stored  # It may have been unsent meanwhile.
 
-    context.store.people.change_message(context.tenure.key, message.id, with_seen)
-    return message.but(seen=seen)
+    context.store.people.change_message(context.lease.key, message.id, with_seen)
+    return message.replace(seen=seen)
 
 
 def _describe(context: Context, message: Message, attachment: Attachment, meter: Meter, *, is_spare: bool) -> str:

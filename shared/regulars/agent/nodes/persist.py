@@ -28,7 +28,7 @@ def persist_memory(state: State, runtime: Runtime[Context]) -> State:
     learning = _learn(state, context)
     changed = list({fact.id: fact for fact in (*learning.added, *learning.retired)}.values())
     for start in range(0, len(changed), _PER_WRITE):
-        context.tenure.write(partial(_save, changed[start : start + _PER_WRITE]))
+        context.lease.write(partial(_save, changed[start : start + _PER_WRITE]))
     if state["reading"].stops_outreach:
         addresses = {contact(message.channel, message.address) for message in burst}
         context.store.consents.record(addresses, "no_marketing", context.now)

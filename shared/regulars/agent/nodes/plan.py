@@ -20,7 +20,7 @@ def plan_reply(state: State, runtime: Runtime[Context]) -> State:
     situation = Situation(
         context, state["burst"], state["person"], state["memories"], reading, state["learning"], routes
     )
-    short_term = situation.memories.short_term.but(question=None, language=situation.language)
+    short_term = situation.memories.short_term.replace(question=None, language=situation.language)
     plan = Plan(Proposal(route=reading.model.route, short_term=short_term, data_requests=reading.data_requests))
     for step in (_keep_silent, _take_command, _without_words, acknowledge, privacy.confirm_requests, _run_actions):
         plan = plan if plan.is_final else step(plan, situation)
@@ -64,4 +64,4 @@ def _run_actions(plan: Plan, situation: Situation) -> Plan:
     statements = situation.reading.statements
     asks_what_they_can_have = statements.asks_if_suitable and situation.has_restrictions
     by_code = bool(statements.asked or statements.diets_asked or asks_what_they_can_have)
-    return run_stages(plan.but(by_code=by_code), situation)
+    return run_stages(plan.replace(by_code=by_code), situation)

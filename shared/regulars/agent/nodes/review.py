@@ -9,7 +9,7 @@ from regulars.agent.context import Context
 from regulars.agent.plan import Proposal
 from regulars.agent.state import Redo, State, stored
 from regulars.domain.conversation import Decision
-from regulars.domain.marks import marks_in
+from regulars.domain.milestones import milestones_in
 from regulars.domain.short_term import ShortTerm
 
 
@@ -29,9 +29,9 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
     elif decision.action == "hand_off":
         business = context.business.in_language(proposal.short_term.language)
         text = business.say(business.texts.handed_off) if context.received else ""
-        proposal = dropped.but(status="handed_off", need="hand_off", text=text, reason="the owner took over")
+        proposal = dropped.replace(status="handed_off", need="hand_off", text=text, reason="the owner took over")
     elif decision.action == "cancel":
-        proposal = dropped.but(status="ignored", reason="the owner cancelled it")
+        proposal = dropped.replace(status="ignored", reason="the owner cancelled it")
     return Command(goto="deliver", update=State(proposal=stored(proposal)))
 
 
@@ -45,17 +45,17 @@ def _records_moved(proposal: Proposal, context: Context) -> bool:
     """Whether another thread changed a record while this draft of a change to it was held."""
     if not proposal.saved:
         return False
-    versions = {record.id: record.version for record in context.store.people.records(context.tenure.key)}
+    versions = {record.id: record.version for record in context.store.people.records(context.lease.key)}
     return any(versions.get(record.id, 0) != record.version - 1 for record in proposal.saved)
 
 
 def _edited(proposal: Proposal, text: str, context: Context) -> Proposal:
     """The owner's words go as written. What the draft would have made true holds only if they still say it."""
     asks_the_same = proposal.text.splitlines()[-1] in text
-    return proposal.but(
+    return proposal.replace(
         text=text,
         recommendations=tuple(item for item in proposal.recommendations if item.name in text),
-        marks=marks_in(text, context.business),
-        short_term=proposal.short_term if asks_the_same else proposal.short_term.but(question=None),
-        receipt=proposal.receipt.but(written_by="owner"),
+        marks=milestones_in(text, context.business),
+        short_term=proposal.short_term if asks_the_same else proposal.short_term.replace(question=None),
+        receipt=proposal.receipt.replace(written_by="owner"),
     )

@@ -15,18 +15,20 @@ def change_product(app: App, product_id: str, *, variant: str = "", **changes: D
         if not variants:
             if price is None:
                 raise BadInput("price: this product has none yet, so give one.")
-            return product.but(variants=(Variant.model_validate(changes),))
+            return product.replace(variants=(Variant.model_validate(changes),))
         if variant:
             if not any(variant in (each.name, each.sku) for each in variants):
                 raise BadInput(f"variant: choose from {', '.join(each.name or each.sku for each in variants[:20])}.")
-            return product.but(variants=tuple(v.but(**changes) if variant in (v.name, v.sku) else v for v in variants))
+            return product.replace(
+                variants=tuple(v.replace(**changes) if variant in (v.name, v.sku) else v for v in variants)
+            )
         if "stock" in changes:
-            product = product.but(variants=tuple(each.but(stock=changes["stock"]) for each in variants))
+            product = product.replace(variants=tuple(each.replace(stock=changes["stock"]) for each in variants))
         if price is not None:
             repriced = (
-                v.but(price=price if v.price == product.price else max(v.price, price)) for v in product.variants
+                v.replace(price=price if v.price == product.price else max(v.price, price)) for v in product.variants
             )
-            product = product.but(variants=tuple(repriced))
+            product = product.replace(variants=tuple(repriced))
         return product
 
     return app.store.shop.change_product(product_id, changed)

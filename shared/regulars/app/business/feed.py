@@ -10,21 +10,23 @@ from regulars.app.app import App
 from regulars.app.business.importing import options_for
 from regulars.app.ops import outages
 from regulars.domain.business import Business
+from regulars.domain.business_state import BusinessState
 from regulars.domain.errors import BadInput, Refused, ServiceError, TooMuch
-from regulars.domain.shop import Shop
 
 FEED = "the catalog feed"
 _RETRY = timedelta(minutes=30)
 _MOST_REDIRECTS = 5
 
 
-def read_feed(app: App, shop: Shop) -> None:
+def read_feed(app: App, shop: BusinessState) -> None:
     business, now = app.store.shop.business(shop), app.now()
     every = timedelta(hours=business.feed.every_hours)
     wait = min(every, _RETRY) if FEED in shop.troubles else every
     if not business.feed.url or (shop.feed_read_at and now < shop.feed_read_at + wait):
         return
-    app.store.shop.change(lambda state: state.but(feed_read_at=now))  # First, so that the next sweep leaves it alone.
+    app.store.shop.change(
+        lambda state: state.replace(feed_read_at=now)
+    )  # First, so that the next sweep leaves it alone.
     try:
         _load(app, shop, business)
     except (BadInput, TooMuch) as error:
@@ -35,7 +37,7 @@ def read_feed(app: App, shop: Shop) -> None:
         outages.clear(app, shop, FEED)
 
 
-def _load(app: App, shop: Shop, business: Business) -> None:
+def _load(app: App, shop: BusinessState, business: Business) -> None:
     data = download(app, business.feed.url)
     products = read_catalog(data, options=options_for(app, business)).rows
     # Of the products, not the bytes: a sale that ends changes the one and not the other.

@@ -29,7 +29,7 @@ _ERASED = "they were erased"
 
 
 @dataclass
-class Report:
+class ImportSummary:
     added: int = 0
     changed: int = 0
     unchanged: int = 0
@@ -62,8 +62,8 @@ def options_for(app: App, business: Business, **given: Any) -> Options:
     return Options(region=business.country, timezone=zone, product_url=business.product_url, now=app.now(), **given)
 
 
-def import_catalog(app: App, products: Sequence[Product], *, dry_run: bool = False) -> Report:
-    old, report = app.store.shop.catalog(), Report()
+def import_catalog(app: App, products: Sequence[Product], *, dry_run: bool = False) -> ImportSummary:
+    old, report = app.store.shop.catalog(), ImportSummary()
     for product in products:
         report.count(old.get(product.id), product)
     report.removed = len(old) - report.changed - report.unchanged
@@ -74,16 +74,16 @@ def import_catalog(app: App, products: Sequence[Product], *, dry_run: bool = Fal
 
 def import_customers(
     app: App, customers: Sequence[Customer], *, dry_run: bool = False, progress: Callable[[], None] = lambda: None
-) -> Report:
+) -> ImportSummary:
     """Each person is one write, so an import that stops halfway is finished by running it again."""
-    report = Report()
+    report = ImportSummary()
     for customer in customers:
         _import_customer(app, customer, report, dry_run=dry_run)
         progress()
     return report.summed_up()
 
 
-def _import_customer(app: App, row: Customer, report: Report, *, dry_run: bool) -> None:
+def _import_customer(app: App, row: Customer, report: ImportSummary, *, dry_run: bool) -> None:
     stored, before = _same_person(app, row)
     is_known = before is not None and bool(row.name or (row.has_own_id and row.id in stored.conversation.ids))
     if stored.conversation.erasing or was_erased(app, row, is_known=is_known):
@@ -92,7 +92,7 @@ def _import_customer(app: App, row: Customer, report: Report, *, dry_run: bool) 
     if row.id not in stored.conversation.ids and row.has_own_id and before:
         report.notes.append(f"{row.id} has the name and address of {before.id}, and is merged into them.")
     row, kept = without_overruled(row, before, stored.conversation.overruled) if before else (row, [])
-    after = before.updated_with(row).but(id=before.id) if before else row.but(id=stored.conversation.id)
+    after = before.updated_with(row).replace(id=before.id) if before else row.replace(id=stored.conversation.id)
     if row.name and stored.rev and _keeps_name(app, stored.conversation, row.name):
         kept.append("name")
     for name in kept:
@@ -105,11 +105,11 @@ def _import_customer(app: App, row: Customer, report: Report, *, dry_run: bool) 
 
 def import_history(
     app: App, past: Sequence[PastMessage], *, dry_run: bool = False, progress: Callable[[int], None] = lambda _: None
-) -> Report:
+) -> ImportSummary:
     by_customer: dict[str, list[PastMessage]] = defaultdict(list)
     for message in past:
         by_customer[message.user_id].append(message)
-    report, conversations = Report(), app.store.conversations
+    report, conversations = ImportSummary(), app.store.conversations
     for user_id, given in by_customer.items():
         stored = conversations.find_or_start(user_id)
         messages = since_erasure(app, [user_id], given, is_here=bool(stored.rev))
@@ -159,7 +159,9 @@ def _record_withdrawals(app: App, before: Customer | None, after: Customer) -> N
         app.store.consents.record([contact("sms", after.phone)], "no_marketing", app.now())
 
 
-def _save(app: App, stored: Stored, before: Customer | None, after: Customer, row: Customer, report: Report) -> None:
+def _save(
+    app: App, stored: Stored, before: Customer | None, after: Customer, row: Customer, report: ImportSummary
+) -> None:
     holders = households.people_named(app, [name for name in after.addresses if name not in stored.conversation.ids])
     others = [each for each in holders if each.id != stored.conversation.id and _stays_apart(each, after, stored)]
     taken = {address_of(name) for other in others for name in other.stored.conversation.ids}

@@ -15,9 +15,9 @@ from regulars.app.business.folder import load_business
 from regulars.app.business.importing import options_for
 from regulars.app.log import logger
 from regulars.domain.business import Business
+from regulars.domain.business_state import Published
 from regulars.domain.errors import BadInput, Conflict, TooMuch
 from regulars.domain.products import Product
-from regulars.domain.shop import Published
 from regulars.domain.versions import Difference, differences, fingerprint, with_changes, with_details
 
 
@@ -130,7 +130,7 @@ def roll_back(app: App, version: int) -> Published:
 
     def next_version(live: Published | None) -> Published:
         earlier = app.store.shop.stored_version(version)
-        return earlier.but(version=live.version + 1 if live else 1, by="rollback", at=app.now())
+        return earlier.replace(version=live.version + 1 if live else 1, by="rollback", at=app.now())
 
     return app.store.shop.publish(next_version)
 
@@ -141,7 +141,7 @@ def edit_business(app: App, edit: Callable[[Business], Business]) -> Published:
     def next_version(live: Published | None) -> Published:
         assert live is not None
         business = Business.model_validate(edit(live.business).model_dump(exclude_defaults=True))
-        return live.but(version=live.version + 1, business=business, by="console", at=app.now())
+        return live.replace(version=live.version + 1, business=business, by="console", at=app.now())
 
     app.store.shop.business()
     return app.store.shop.publish(next_version)

@@ -7,8 +7,8 @@ from regulars.adapters.store.conversations import Stored
 from regulars.app.app import App
 from regulars.app.customers.askers import Asker, asker_of, keys_of, mark_of
 from regulars.domain.business import Business, Detail
+from regulars.domain.business_state import Published
 from regulars.domain.errors import Conflict
-from regulars.domain.shop import Published
 from regulars.domain.titles import neutral_title
 from regulars.domain.versions import fingerprint, with_details
 
@@ -76,13 +76,13 @@ def _listed(live: Business, codes: Collection[str], asker: Asker) -> list[AskedD
 
 def _has_their_title(live: Business, code: str, asker: Asker) -> bool:
     detail = live.details[code]
-    return live.needs_title(code) and (asker.wrote(detail.title) or asker.shows_in(detail.but(text="")))
+    return live.needs_title(code) and (asker.wrote(detail.title) or asker.shows_in(detail.replace(text="")))
 
 
 def _untied(live: Business, code: str, asker: Asker) -> Detail:
-    detail = live.details[code].but(asked_by="")
+    detail = live.details[code].replace(asked_by="")
     if _has_their_title(live, code, asker):
-        return detail.but(title=neutral_title(detail.title, detail.text, asker.names), retitled=True)
+        return detail.replace(title=neutral_title(detail.title, detail.text, asker.names), retitled=True)
     return detail
 
 
@@ -94,7 +94,7 @@ def _bar_from_folder(app: App, versions: list[Published], replacements: Mapping[
         for code, detail in version.folder.details.items()
         if replacements.get(code, detail) != detail
     }
-    app.store.shop.change(lambda shop: shop.but(erased_wordings=tuple(sorted({*shop.erased_wordings, *barred}))))
+    app.store.shop.change(lambda shop: shop.replace(erased_wordings=tuple(sorted({*shop.erased_wordings, *barred}))))
 
 
 def _replace_everywhere(app: App, replacements: Mapping[str, Detail | None]) -> None:
@@ -102,11 +102,11 @@ def _replace_everywhere(app: App, replacements: Mapping[str, Detail | None]) -> 
 
     def cleared(version: Published) -> Published:
         business, folder = (with_details(each, replacements) for each in (version.business, version.folder))
-        return version.but(business=business, folder=folder)
+        return version.replace(business=business, folder=folder)
 
     def next_version(live: Published | None) -> Published:
         assert live is not None
-        return cleared(live).but(version=live.version + 1, by="console", at=app.now())
+        return cleared(live).replace(version=live.version + 1, by="console", at=app.now())
 
     for _ in range(_MOST_ROUNDS):
         live = shops.published(shops.state().business)

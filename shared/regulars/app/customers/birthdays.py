@@ -20,12 +20,12 @@ from regulars.domain.business import NOT_IN_TRIAL, Business
 from regulars.domain.consent import UNSUBSCRIBED, contact, contacts_of
 from regulars.domain.conversation import Conversation, Job
 from regulars.domain.customers import Customer
-from regulars.domain.leaving import PAUSED
 from regulars.domain.linking import has_owners_name
 from regulars.domain.messages import OUTREACH, Message
+from regulars.domain.send_policy import PAUSED
 
 if TYPE_CHECKING:
-    from regulars.app.turn.run_context import Shift
+    from regulars.app.turn.run_context import RunContext
 
 _THREADS = 8
 
@@ -42,7 +42,7 @@ class Scan:
 def scan(app: App, *, by_hand: bool = False) -> Scan:
     """Safe to fire any number of times. Run by hand, it does not wait for the hour where no time zone is known."""
     now, store = app.now(), app.store
-    business = store.shop.business(store.shop.change(lambda shop: shop.but(scan_started=now)))
+    business = store.shop.business(store.shop.change(lambda shop: shop.replace(scan_started=now)))
     scanner, days = _Scanner(app, business, now, by_hand), days_to_scan(now)
     fetched = ((customer, True) for customer in app.user_api.born_on(days)) if app.user_api else ()
     people: dict[str, tuple[Customer, bool]] = {}
@@ -51,7 +51,7 @@ def scan(app: App, *, by_hand: bool = False) -> Scan:
     with ThreadPoolExecutor(_THREADS) as pool:
         list(pool.map(lambda person: scanner.consider(*person), people.values()))
     today = now.astimezone(app.settings.timezone).date()
-    store.shop.change(lambda shop: shop.but(scan_started=None, scanned_on=today))
+    store.shop.change(lambda shop: shop.replace(scan_started=None, scanned_on=today))
     return scanner.result
 
 
@@ -66,7 +66,7 @@ class _Scanner:
         if (occasion := _occasion(app, customer, self._now)) is None:
             return
         if self._by_hand and not customer.timezone and occasion.starts <= self._now:
-            occasion = occasion.but(greet_at=self._now)
+            occasion = occasion.replace(greet_at=self._now)
         stored = app.store.conversations.find_or_start(customer.id)
         way = _way(app, self._business, stored.conversation, customer)
         if not stored.rev and _may_be_erased(app, customer):  # Then nothing is written about them.
@@ -126,32 +126,32 @@ def _may_be_erased(app: App, customer: Customer) -> bool:
     return any(consent.no_marketing for consent in consents.values()) or was_erased(app, customer)
 
 
-def why_skip(shift: "Shift", job: Job) -> str:
+def why_skip(run: "RunContext", job: Job) -> str:
     """Checked again when the greeting is due, before any model is paid."""
-    app, now = shift.app, shift.app.now()
+    app, now = run.app, run.app.now()
     if job.not_after and now >= job.not_after:
         return "its day has passed"
-    customer = app.store.people.known(shift.key).customer
+    customer = app.store.people.known(run.key).customer
     occasion = customer and _occasion(app, customer, now)
     if not (customer and occasion and occasion.starts <= now + timedelta(minutes=1)):
         return "it is no longer their birthday"
-    if shift.conversation.is_paused(now):
+    if run.conversation.is_paused(now):
         return PAUSED
-    way = _way(app, app.store.shop.business(), shift.conversation, customer)
+    way = _way(app, app.store.shop.business(), run.conversation, customer)
     return way if isinstance(way, str) else ""
 
 
-def addressed(shift: "Shift", greeting: Message, business: Business, job: Job) -> Message | None:
+def addressed(run: "RunContext", greeting: Message, business: Business, job: Job) -> Message | None:
     """The greeting as its channel will carry it. It is stored whole, since a retry must send the same bytes."""
-    app, texts = shift.app, business.texts
-    customer = app.store.people.known(shift.key).customer
-    if customer is None or isinstance(way := _way(app, business, shift.conversation, customer), str):
+    app, texts = run.app, business.texts
+    customer = app.store.people.known(run.key).customer
+    if customer is None or isinstance(way := _way(app, business, run.conversation, customer), str):
         return None
-    greeting = greeting.but(trigger="birthday", channel=way[0], address=way[1], not_after=job.not_after)
+    greeting = greeting.replace(trigger="birthday", channel=way[0], address=way[1], not_after=job.not_after)
     if greeting.channel == "sms":
-        return greeting.but(text=f"{greeting.text}\n\n{business.say(texts.how_to_stop)}")
+        return greeting.replace(text=f"{greeting.text}\n\n{business.say(texts.how_to_stop)}")
     if greeting.channel == "whatsapp":
-        return greeting.but(
+        return greeting.replace(
             template=business.birthday.whatsapp_template,
             template_language=business.birthday.whatsapp_language,
             template_values=(customer.first_name or "friend", " ".join(greeting.text.split())[:900]),
@@ -159,8 +159,8 @@ def addressed(shift: "Shift", greeting: Message, business: Business, job: Job) -
     if greeting.channel == "resend_email":
         from regulars.app.delivery.email import as_email  # Jinja2 stays out of the webhook's cold start.
 
-        link = f"{app.settings.public_url}/unsubscribe/{shift.key}{greeting.id}{secrets.token_hex(12)}"
-        return as_email(greeting.but(unsubscribe_url=link), business, app.settings.owner_email)
+        link = f"{app.settings.public_url}/unsubscribe/{run.key}{greeting.id}{secrets.token_hex(12)}"
+        return as_email(greeting.replace(unsubscribe_url=link), business, app.settings.owner_email)
     return greeting
 
 
@@ -184,9 +184,9 @@ def _way(app: App, business: Business, conversation: Conversation, customer: Cus
     if isinstance(way := way_to_greet(customer, channels), str):
         return way
     consents = app.store.consents.of(contacts_of(conversation.ids, [customer]))
-    if refusal := max(consent.but(dead=False).refusal(marketing=True) for consent in consents.values()):
+    if refusal := max(consent.replace(dead=False).refusal(marketing=True) for consent in consents.values()):
         return refusal
     if customer.email and consents[contact("email", customer.email)].dead:
-        way = way_to_greet(customer.but(email=""), channels)
+        way = way_to_greet(customer.replace(email=""), channels)
         return "their address bounces" if isinstance(way, str) else way
     return way

@@ -48,7 +48,7 @@ def finish_erasure(app: App, stored: Stored) -> None:
     for key in keys:
         app.checkpoints.delete_thread(key)
         store.table.delete_many([item.key for item in store.table.query(key, expired_too=True) if item.key.sk != HEAD])
-    store.shop.change(lambda shop: shop.but(flags_changed=shop.flags_changed + 1))  # Their words may be an example.
+    store.shop.change(lambda shop: shop.replace(flags_changed=shop.flags_changed + 1))  # Their words may be an example.
     # After a crash, an address may lead to a housemate already.
     heads = store.table.get_many(Key(key_of(name), HEAD) for name in conversation.aliases)
     theirs = {key_of(name) for name in conversation.ids}
@@ -70,7 +70,7 @@ def _mark(app: App, stored: Stored, profiles: list[Customer], keys: list[str]) -
         key = key_of(name)
         mark = Erasure(people=tuple(dict.fromkeys(Trace.of(profile, key) for profile in profiles)))
         if address_of(name) not in of_others:
-            mark = mark.but(at=at, messages=messages)
+            mark = mark.replace(at=at, messages=messages)
         Erasures(store.table).record(erasure_key(key), mark)
     store.consents.record(
         contacts_of([name for name in conversation.ids if not address_of(name)], []), "no_marketing", at

@@ -43,8 +43,8 @@ def export_person(app: App, stored: Stored) -> dict[str, Any]:
 def _as_theirs(message: Message) -> Message:
     """A notice keeps their words, but not where it went or its link to the console."""
     if message.trigger == "notice":
-        return message.but(address="", text=_CONSOLE_LINK.sub("", message.text), part_ids=(), failed_ids=())
-    return message.but(reply_to="")
+        return message.replace(address="", text=_CONSOLE_LINK.sub("", message.text), part_ids=(), failed_ids=())
+    return message.replace(reply_to="")
 
 
 def _owners_addresses(app: App, messages: list[Message], ids: list[str]) -> set[str]:
@@ -58,4 +58,4 @@ def _without(addresses: set[str], event: RawEvent) -> RawEvent:
     raw = event.raw
     for address in addresses:
         raw = raw.replace(address, "")
-    return event.but(raw=raw)
+    return event.replace(raw=raw)

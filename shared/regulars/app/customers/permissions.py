@@ -49,7 +49,7 @@ def record_wish(app: App, stored: Stored, channel: str, wish: Wish) -> None:
     def agree(change: Change) -> None:
         if imported := app.store.people.known(change.rows.customer).imported:
             agreed = {_OPT_INS[channel]: True} | ({"unsubscribed": False} if channel == "email" else {})
-            change.put(change.rows.imported(chosen := imported.but(**agreed)))
+            change.put(change.rows.imported(chosen := imported.replace(**agreed)))
             change.conversation.overruled = overrule(change.conversation.overruled, [imported], chosen)
 
     if wish != "agree":

@@ -30,7 +30,7 @@ def refresh_profile(app: App, stored: Stored) -> None:
     """Ask the user API, as a turn would. Raises ServiceError."""
     known = app.store.people.known(stored.key).fetched
     fetched = app.user_api and app.user_api.find(known.id if known else stored.conversation.id)
-    if fetched and fetched.but(orders=()) != known and (stored.rev or not was_erased(app, fetched)):
+    if fetched and fetched.replace(orders=()) != known and (stored.rev or not was_erased(app, fetched)):
         app.store.conversations.change(stored, lambda change: change.put(change.rows.fetched(fetched)))
 
 
@@ -52,7 +52,7 @@ def retire_fact(app: App, stored: Stored, fact_id: str) -> None:
 
 def restore_fact(app: App, stored: Stored, fact_id: str) -> None:
     def restore(change: Change) -> None:
-        _make_active(app, change, _fact(app, change, fact_id).but(retired_at=None, retired_by=""))
+        _make_active(app, change, _fact(app, change, fact_id).replace(retired_at=None, retired_by=""))
 
     app.store.conversations.change(stored, restore)
 
@@ -71,7 +71,7 @@ def state_fact(
         for each in meant:
             if each not in known:
                 fact = Fact.new(*each, subject=subject, quote="", source=OWNER, at=change.now)
-                known[each] = fact.but(id=secrets.token_hex(12))
+                known[each] = fact.replace(id=secrets.token_hex(12))
                 _make_active(app, change, known[each])
         return [known[each] for each in meant]
 

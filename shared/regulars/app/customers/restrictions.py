@@ -33,7 +33,7 @@ def effect_of(app: App, fact: Fact) -> Effect:
     """Of one allergy or diet alone, on the products that are on sale."""
     shop = app.store.shop.state()
     catalog, business = app.store.shop.catalog(shop), app.store.shop.business(shop)
-    safety = Safety.of([fact.but(retired_at=None)], business.allergens.no_concern)
+    safety = Safety.of([fact.replace(retired_at=None)], business.allergens.no_concern)
     on_sale = [product for product in catalog if product.on_sale]
     codes = Counter(exclusion.code for exclusion in map(safety.why_unsafe, on_sale) if exclusion)
     is_known_word = fact.kind == "diet" or fact.value == UNNAMED or all(map(is_familiar, bans_for(fact.value)))

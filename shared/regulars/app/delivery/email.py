@@ -27,4 +27,4 @@ def as_email(greeting: Message, business: Business, owner_email: str) -> Message
         unsubscribe_url=greeting.unsubscribe_url,
     )
     text = f"{greeting.text}\n\n{sender}\n{unsubscribe}: {greeting.unsubscribe_url}"
-    return greeting.but(subject=subject, text=text, html=html, reply_to=business.reply_to or owner_email)
+    return greeting.replace(subject=subject, text=text, html=html, reply_to=business.reply_to or owner_email)

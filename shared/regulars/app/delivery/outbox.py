@@ -20,7 +20,7 @@ EventType = Literal["message.in", "message.out", "hand_off", "record.saved"]
 def queue(change: Change, message: Message, *, only_if_new: bool = False, insist: bool = False) -> None:
     lanes: dict[str, Literal["owner", "dashboard"]] = {"notice": "owner", "event": "dashboard"}
     lane = lanes.get(message.trigger) or "customer"
-    change.put(change.rows.message(message.but(status="queued", reason=""), ABSENT if only_if_new else None))
+    change.put(change.rows.message(message.replace(status="queued", reason=""), ABSENT if only_if_new else None))
     change.conversation.stop_sending(message.id)
     sending = Sending(id=message.id, channel=message.channel, lane=lane, due=change.now, insist=insist)
     change.conversation.outbox.append(sending)

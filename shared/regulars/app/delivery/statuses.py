@@ -7,7 +7,7 @@ from regulars.app.app import App
 from regulars.app.delivery.outbox import notify
 from regulars.app.waking import change_and_wake
 from regulars.domain.consent import contact
-from regulars.domain.conversation import Need, Sending
+from regulars.domain.conversation import OwnerTask, Sending
 from regulars.domain.events import Event
 from regulars.domain.messages import RECENT, Message
 
@@ -40,8 +40,8 @@ def with_part(message: Message, part: int, platform_id: str) -> Message:
     """
     if len(message.part_ids) != part:
         return message
-    settled = message.but(status="queued", reason="") if message.status == "unknown" else message
-    return settled.but(part_ids=(*message.part_ids, platform_id))
+    settled = message.replace(status="queued", reason="") if message.status == "unknown" else message
+    return settled.replace(part_ids=(*message.part_ids, platform_id))
 
 
 def confirm(app: App, stored: Stored, message_id: str, part: int, platform_id: str, progress: str) -> None:
@@ -49,7 +49,7 @@ def confirm(app: App, stored: Stored, message_id: str, part: int, platform_id: s
         if platform_id in message.failed_ids:
             return message
         furthest = max(message.delivery, progress, key=_PROGRESS.index)
-        return with_part(message, part, platform_id).but(delivery=furthest)
+        return with_part(message, part, platform_id).replace(delivery=furthest)
 
     message = app.store.people.change_message(stored.key, message_id, advanced)
     if message and message.status == "queued" and not stored.conversation.sending(message.id):
@@ -68,7 +68,7 @@ def show_failure(app: App, change: Change, message: Message, *, tell: bool = Tru
     for mark in message.marks:
         change.conversation.marks.pop(mark, None)
     if message.is_interaction and message.trigger != "consent":
-        change.conversation.need(Need(kind="failed_send", id=message.id, at=change.now, text=message.reason))
+        change.conversation.add_task(OwnerTask(kind="failed_send", id=message.id, at=change.now, text=message.reason))
         if tell:
             key = f"failed {message.id} {change.now}"
             notify(app, change, key, f"a message was not sent: {message.reason}", message.text)
@@ -78,7 +78,7 @@ def _fail_late(app: App, change: Change, message_id: str, part: int, event: Even
     message = app.store.people.message(change.rows.customer, message_id)
     if message is None or event.id in message.failed_ids or message.delivery in ("delivered", "read"):
         return
-    failed = message.but(
+    failed = message.replace(
         status="failed",
         reason=event.reason or "the platform could not deliver it",
         part_ids=message.part_ids[:part],  # Sending it again starts from this part.

@@ -58,7 +58,7 @@ def _take(app: App, event: Event) -> tuple[str, str]:
             return "", "renumbered a stranger"
         return link(app, known, f"{event.channel}:{event.address}").key, "renumbered"
 
-    event = event.but(kind=event.overheard or event.kind)
+    event = event.replace(kind=event.overheard or event.kind)
     by_number = [f"sms:{event.phone}"] if event.phone else []
     found, erasure = app.store.conversations.find_with_erasure(f"{event.channel}:{event.address}", by_number)
     if erasure and _is_late(event, erasure, found):
@@ -79,15 +79,17 @@ def _is_late(event: Event, erasure: Erasure, found: Stored | None) -> bool:
 def _take_words(app: App, event: Event, stored: Stored) -> tuple[str, str]:
     message = _message(app, event)
     if event.kind == "echo":
-        echo = message.but(direction="out", trigger="owner", status="sent", approved=event.by_owner, given_id=event.id)
-        job = Job(id=message.id, kind="echo", echo=echo.but(attachments=()), at=echo.stored_at, due=echo.stored_at)
+        echo = message.replace(
+            direction="out", trigger="owner", status="sent", approved=event.by_owner, given_id=event.id
+        )
+        job = Job(id=message.id, kind="echo", echo=echo.replace(attachments=()), at=echo.stored_at, due=echo.stored_at)
         change_and_wake(app, stored, lambda change: change.conversation.add(job))
         return stored.key, "echo"
     if event.kind == "unsend" or (event.kind == "edit" and app.store.people.message(stored.key, message.id)):
         is_unsent = event.kind == "unsend"
         return stored.key, change_and_wake(app, stored, lambda change: _revise(app, change, message, is_unsent))
     if event.overheard:
-        return stored.key, _overhear(app, stored, message.but(status="dropped", reason=event.reason))
+        return stored.key, _overhear(app, stored, message.replace(status="dropped", reason=event.reason))
     return stored.key, receive(app, stored, message, name=event.name, told=event.consent or None)
 
 
@@ -142,14 +144,14 @@ def _revise(app: App, change: Change, revision: Message, is_unsent: bool) -> str
     if old and (old.status == "unsent" or not (is_unsent or _is_newer(revision, old))):
         return "duplicate"
     if is_unsent:  # Where the unsend overtook its message, this row makes that a duplicate.
-        new = (old or revision).but(text="", notes=(), attachments=(), seen=(), status="unsent")
+        new = (old or revision).replace(text="", notes=(), attachments=(), seen=(), status="unsent")
     else:
-        new = (old or revision).but(text=revision.text, edited_at=revision.at)
+        new = (old or revision).replace(text=revision.text, edited_at=revision.at)
     change.put(change.rows.message(new))
     if old and conversation.preview == old.text[:80]:
         conversation.preview = new.text[:80]
     if old and old.text and is_unsent:
-        conversation.needs = [need.but(text=need.text.replace(old.text[:500], "")) for need in conversation.needs]
+        conversation.needs = [need.replace(text=need.text.replace(old.text[:500], "")) for need in conversation.needs]
     draft = conversation.held.get(new.thread)
     if draft and any(job.id == new.id for job in draft.jobs):
         held_replies.drop(app, change, new.thread, "the customer changed their message")

@@ -10,7 +10,7 @@ from regulars.app.delivery.outbox import publish_message
 from regulars.app.waking import change_and_wake, wake
 from regulars.domain import consent
 from regulars.domain.base import digest
-from regulars.domain.conversation import MAX_WAITING, Job, Need
+from regulars.domain.conversation import MAX_WAITING, Job, OwnerTask
 from regulars.domain.errors import NotFound, TooMuch
 from regulars.domain.messages import API, Message, turn_id
 from regulars.domain.opt_outs import asks_to_stop_outreach, read_change
@@ -61,18 +61,18 @@ def receive(app: App, stored: Stored, message: Message, *, name: str = "", told:
                 raise TooMuch(
                     f"A customer can send {settings.messages_per_minute} messages a minute. Try again shortly."
                 )
-            kept = message.but(status="dropped", reason=FLOOD)
+            kept = message.replace(status="dropped", reason=FLOOD)
         elif message.at + consent.WINDOW < change.now:
-            kept = message.but(status="dropped", reason="older than 24 hours")
+            kept = message.replace(status="dropped", reason="older than 24 hours")
         conversation.name = conversation.name or name[:100]
         conversation.show(kept)
         if kept.status == "dropped":
             conversation.settle(None, "unanswered")
-            conversation.need(Need(kind="unanswered", id=kept.id, at=change.now, text=kept.reason))
+            conversation.add_task(OwnerTask(kind="unanswered", id=kept.id, at=change.now, text=kept.reason))
             if len(conversation.inbox) < 2 * MAX_WAITING:  # No reply, but an allergy in it must still register.
                 conversation.add(Job(id=kept.id, kind="reread", about=kept.id, at=change.now, due=change.now))
         else:
-            kept = kept.but(turn_id=turn_id(change.rows.customer, kept.id))
+            kept = kept.replace(turn_id=turn_id(change.rows.customer, kept.id))
             conversation.heard[kept.channel] = max(kept.at, conversation.heard.get(kept.channel, kept.at))
             conversation.index_from(kept)
             add_job(app, change, kept)
@@ -112,7 +112,7 @@ def _register_consent(app: App, stored: Stored, message: Message, told: consent.
     same = [name for name in stored.conversation.ids if message.channel == "whatsapp" and name.startswith("whatsapp:")]
     if stops_outreach:  # There is more in it, so it is answered like any other, and that reply confirms this.
         app.store.consents.record([here, *same], "no_marketing", message.at)
-        return message.but(consent="no_marketing")
+        return message.replace(consent="no_marketing")
     if change in (None, "start"):
         before = app.store.consents.of([here])[here]
         if not (before.stopped or (change and before.no_marketing)):
@@ -120,4 +120,4 @@ def _register_consent(app: App, stored: Stored, message: Message, told: consent.
     change = change or "start"
     app.store.consents.record([here, *same], change, message.at)
     is_ours_to_confirm = not told or message.channel != "sms"
-    return message.but(trigger="consent", consent=change if is_ours_to_confirm else "")
+    return message.replace(trigger="consent", consent=change if is_ours_to_confirm else "")

@@ -11,18 +11,18 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from regulars.adapters.store import layout, table
+from regulars.adapters.store.business import BusinessStore
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.adapters.store.erasures import ERASED, Erasures
-from regulars.adapters.store.shop import ShopStore
 from regulars.adapters.store.table import Item, Table
 from regulars.app.app import App
 from regulars.app.customers.erase import being_erased, finish_erasure
 from regulars.app.ops import restoring
+from regulars.domain.business_state import BusinessState
 from regulars.domain.consent import Consent
 from regulars.domain.erasure import Erasure
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.records import Record
-from regulars.domain.shop import Shop
 
 FORMAT = 1
 _LONGEST_LINE = 3_000_000  # A row is at most 400 KB, however it is escaped.
@@ -84,7 +84,7 @@ def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
                 key and key.sk.startswith(layout.RECORDS) and row.get("due_sk", {}).get("S", "~") <= table.sortable(now)
             ):
                 reminders[key.pk].append(record := Item(row).read(Record))
-                ready[name].append(store.conversations.rows(key.pk).record(record.but(remind_at=None)).typed())
+                ready[name].append(store.conversations.rows(key.pk).record(record.replace(remind_at=None)).typed())
             elif key and key in opt_outs and key.sk == ERASED:
                 Erasures(store.table).record(key, Item(row).read(Erasure))
             elif key and key in opt_outs:
@@ -150,13 +150,13 @@ def _clear(app: App) -> set[table.Key]:
     return opt_outs
 
 
-def _outdate_caches(app: App, before: Shop) -> None:
+def _outdate_caches(app: App, before: BusinessState) -> None:
     """A warm function keeps the business and the catalog by their numbers, so none that it has seen may come again."""
-    shops = ShopStore(app.store.table)
+    shops = BusinessStore(app.store.table)
     if (shop := shops.state()).business:
         live = shops.published(shop.business)
         for version in range(shop.business + 1, before.business + 2):
-            shops.publish(lambda _, version=version: live.but(version=version, by="rollback"))  # type: ignore[misc]
+            shops.publish(lambda _, version=version: live.replace(version=version, by="rollback"))  # type: ignore[misc]
     if shop.catalog == before.catalog and shop.catalog_edits != before.catalog_edits:
         source = shop.catalog_from
         shops.replace_catalog(list(shops.catalog(shop)), source, shop.files_read.get(source, ""))

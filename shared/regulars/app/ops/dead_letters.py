@@ -16,12 +16,12 @@ from regulars.app.delivery.outbox import notify, outgoing, queue
 from regulars.app.owner import held_replies
 from regulars.app.waking import wake
 from regulars.domain.base import digest
-from regulars.domain.conversation import Job, Need
+from regulars.domain.conversation import Job, OwnerTask
 from regulars.domain.errors import NotFound, RegularsError
 from regulars.domain.messages import Message, Turn, turn_id, turn_parts
 
 if TYPE_CHECKING:
-    from regulars.app.turn.run_context import Finish, Shift
+    from regulars.app.turn.run_context import Finish, RunContext
 
 _MOST_PARKED = 1000
 _GIVEN_UP = "the runner failed each time that it was woken, and its log says why"
@@ -37,13 +37,13 @@ class DeadLetter:
     cause: str
 
 
-def park(shift: "Shift", jobs: list[Job], cause: str) -> "Finish":
-    app, first = shift.app, jobs[0]
-    failed = turn_id(shift.key, jobs[-1].id)
+def park(run: "RunContext", jobs: list[Job], cause: str) -> "Finish":
+    app, first = run.app, jobs[0]
+    failed = turn_id(run.key, jobs[-1].id)
     # Sent first: should the commit not follow, a spare dead letter replays nothing.
-    app.queue.bury(Wake(customer=shift.key, replay=tuple(job.id for job in jobs)))
-    last = app.store.people.message(shift.key, jobs[-1].id) if first.kind == "message" else None
-    apology = _apology(shift, last) if last and not first.alone else ""
+    app.queue.bury(Wake(customer=run.key, replay=tuple(job.id for job in jobs)))
+    last = app.store.people.message(run.key, jobs[-1].id) if first.kind == "message" else None
+    apology = _apology(run, last) if last and not first.alone else ""
 
     def finish(change: Change) -> None:
         conversation = change.conversation
@@ -66,21 +66,21 @@ def park(shift: "Shift", jobs: list[Job], cause: str) -> "Finish":
 def set_aside(change: Change, jobs: list[Job], cause: str) -> None:
     conversation, failed = change.conversation, turn_id(change.rows.customer, jobs[-1].id)
     conversation.consume(jobs)
-    conversation.parked = [*conversation.parked, *(job.but(cause=cause, about_turn=failed) for job in jobs)]
+    conversation.parked = [*conversation.parked, *(job.replace(cause=cause, about_turn=failed) for job in jobs)]
     del conversation.parked[:-_MOST_PARKED]
-    conversation.need(Need(kind="failed_turn", id=failed, at=change.now, text=cause))
+    conversation.add_task(OwnerTask(kind="failed_turn", id=failed, at=change.now, text=cause))
     if jobs[0].kind in ("message", "birthday"):
         ids = tuple(job.id for job in jobs)
         change.put(change.rows.turn(Turn(id=failed, status="failed", reason=cause, job_ids=ids, at=change.now)))
 
 
-def _apology(shift: "Shift", last: Message) -> str:
+def _apology(run: "RunContext", last: Message) -> str:
     """A customer is not left in silence, unless the owner approves every reply or has already been apologised for."""
-    app = shift.app
+    app = run.app
     with suppress(RegularsError, ValidationError):  # The business itself may be what fails.
         business = app.store.shop.business()
         is_open = not business.conversations.only_senders and (app.settings.review or business.review.mode) != "approve"
-        if is_open and not app.store.people.message(shift.key, digest("apology", turn_id(shift.key, last.id))):
+        if is_open and not app.store.people.message(run.key, digest("apology", turn_id(run.key, last.id))):
             return business.apology
     return ""
 

@@ -12,7 +12,7 @@ from regulars.app.delivery.outbox import SYSTEM
 from regulars.app.ops.dead_letters import set_aside
 from regulars.app.ops.sweep import reminder_of
 from regulars.domain.birthdays import Greeting, coming, days_to_scan
-from regulars.domain.conversation import Job, Need
+from regulars.domain.conversation import Job, OwnerTask
 from regulars.domain.customers import Customer
 from regulars.domain.records import Record
 
@@ -35,9 +35,9 @@ def hold_back(app: App, change: Change, reminders: list[Record]) -> int:
     conversation.outbox = [send for send in conversation.outbox if send.lane == "dashboard"]  # Known by their ids.
     for message in unsent:
         # Not "unknown", which a late word from the platform would settle by sending the other parts.
-        change.put(change.rows.message(message.but(status="failed", reason=MAY_BE_DONE)))
+        change.put(change.rows.message(message.replace(status="failed", reason=MAY_BE_DONE)))
         if message.is_interaction:
-            conversation.need(Need(kind="unknown_send", id=message.id, at=change.now, text=MAY_BE_DONE))
+            conversation.add_task(OwnerTask(kind="unknown_send", id=message.id, at=change.now, text=MAY_BE_DONE))
     waiting = sum(message.is_interaction for message in unsent)
 
     # A draft whose countdown or approval is dropped stays held.

@@ -19,10 +19,10 @@ from regulars.app.ops import outages
 from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
 from regulars.domain.business import Business
+from regulars.domain.business_state import BusinessState
 from regulars.domain.errors import RegularsError, ServiceError
 from regulars.domain.messages import Message
 from regulars.domain.records import Record
-from regulars.domain.shop import Shop
 
 _SCAN_LATE = timedelta(minutes=15)
 _TOKEN_EVERY = timedelta(days=7)  # It lasts 60.
@@ -32,7 +32,7 @@ _MOST_FORGOTTEN = 200  # In one sweep.
 def sweep(app: App, *, ahead: timedelta) -> None:
     """`ahead` is the time until the next sweep. With none, as in a local run, only what is due now is woken."""
     shop = app.store.shop.state()
-    chores: list[Callable[[App, Shop], None]] = [lambda app, _: wake_due(app, ahead)]
+    chores: list[Callable[[App, BusinessState], None]] = [lambda app, _: wake_due(app, ahead)]
     if shop.business:
         chores += [_make_up_scan, _renew_token, read_feed, lambda app, shop: app.store.shop.drop_spare_catalogs(shop)]
         chores.append(_forget)
@@ -77,7 +77,7 @@ def _remind(app: App, key: Key) -> None:
     was_sent = app.store.people.message(key.pk, _reminder_id(record)) is not None
 
     def remind(change: Change) -> None:
-        change.put(change.rows.record(record.but(remind_at=None), expect=item.rev))
+        change.put(change.rows.record(record.replace(remind_at=None), expect=item.rev))
         if not was_sent:
             reminder = reminder_of(change, record, business)
             queue(change, reminder)
@@ -96,7 +96,7 @@ def _reminder_id(record: Record) -> str:
     return digest("reminder", record.id, record.remind_at.isoformat() if record.remind_at else "")
 
 
-def _forget(app: App, _: Shop) -> None:
+def _forget(app: App, _: BusinessState) -> None:
     conversations, before = app.store.conversations, app.now() - timedelta(days=app.settings.retention_days)
     for key in islice(conversations.quiet_since(before), _MOST_FORGOTTEN):
         if stored := conversations.at(key):
@@ -104,7 +104,7 @@ def _forget(app: App, _: Shop) -> None:
                 conversations.change(stored, lambda change: change.conversation.forget_before(before))
 
 
-def _make_up_scan(app: App, shop: Shop) -> None:
+def _make_up_scan(app: App, shop: BusinessState) -> None:
     """A scan that died, or that a stack's schedule never started, is made up the same day."""
     local = app.now().astimezone(app.settings.timezone)
     hour = local.replace(hour=app.settings.birthday_cron_hour, minute=0, second=0)
@@ -116,14 +116,14 @@ def _make_up_scan(app: App, shop: Shop) -> None:
         birthdays.scan(app)
 
 
-def _renew_token(app: App, shop: Shop) -> None:
+def _renew_token(app: App, shop: BusinessState) -> None:
     now, token = app.now(), app.instagram_token
     if not (token and is_instagram_login(token)) or (
         shop.token_renewed_at and now < shop.token_renewed_at + _TOKEN_EVERY
     ):
         return
     # Meta refuses a token under a day old, so the first try is a day after we first see one, as is each retry.
-    app.store.shop.change(lambda state: state.but(token_renewed_at=now - _TOKEN_EVERY + timedelta(hours=25)))
+    app.store.shop.change(lambda state: state.replace(token_renewed_at=now - _TOKEN_EVERY + timedelta(hours=25)))
     if shop.token_renewed_at is None:
         return
     try:
@@ -131,5 +131,5 @@ def _renew_token(app: App, shop: Shop) -> None:
     except ServiceError as error:
         outages.report(app, "renewing the Instagram token", error, effect="It is tried again tomorrow.")
     else:
-        app.store.shop.change(lambda state: state.but(token_renewed_at=now))
+        app.store.shop.change(lambda state: state.replace(token_renewed_at=now))
         outages.clear(app, shop, "renewing the Instagram token")

@@ -29,7 +29,7 @@ def flag_of(app: App, stored: Stored, reply_id: str) -> Flag:
 def flag_reply(app: App, stored: Stored, reply_id: str, *, asked: str, better: str, note: str) -> None:
     if not asked or max(map(len, (asked, better, note))) > MOST_CHARACTERS:
         raise BadInput(f"Give the customer's words, and keep each part under {MOST_CHARACTERS:,} characters.")
-    flag = flag_of(app, stored, reply_id).but(asked=asked, better=better, note=note, at=app.now())
+    flag = flag_of(app, stored, reply_id).replace(asked=asked, better=better, note=note, at=app.now())
     app.store.conversations.change(stored, lambda change: change.put(flag_row(change.rows, flag)))
     _tell_runners(app)
 
@@ -58,4 +58,4 @@ def flagged_conversations(app: App, customers: list[str]) -> dict[str, Any]:
 
 
 def _tell_runners(app: App) -> None:
-    app.store.shop.change(lambda shop: shop.but(flags_changed=shop.flags_changed + 1))
+    app.store.shop.change(lambda shop: shop.replace(flags_changed=shop.flags_changed + 1))

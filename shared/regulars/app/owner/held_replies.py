@@ -44,6 +44,6 @@ def drop(app: App, change: Change, thread: str, reason: str) -> None:
     conversation.settle(draft.turn_id, "held")
     conversation.consume([job for job in conversation.inbox if job.kind == "review" and job.thread == thread])
     if reply := people.message(change.rows.customer, draft.reply_id):
-        change.put(change.rows.message(reply.but(status="cancelled", reason=reason)))
+        change.put(change.rows.message(reply.replace(status="cancelled", reason=reason)))
     if turn := people.turn(change.rows.customer, turn_parts(draft.turn_id)[1]):
-        change.put(change.rows.turn(turn.but(status="ignored", reason=reason)))
+        change.put(change.rows.turn(turn.replace(status="ignored", reason=reason)))

@@ -7,13 +7,13 @@ from regulars.app.app import App
 from regulars.app.delivery import statuses
 from regulars.app.owner import takeover
 from regulars.app.owner.held_replies import countdown_id
-from regulars.domain.conversation import Decision, Need
+from regulars.domain.conversation import Decision, OwnerTask
 from regulars.domain.errors import BadInput, Conflict
 
 _SEEN_TO = "That is no longer waiting for you: it has been seen to, or has changed."
 
 
-def waiting_need(stored: Stored, kind: str, about: str, since: str) -> Need:
+def waiting_task(stored: Stored, kind: str, about: str, since: str) -> OwnerTask:
     """The very one that the owner saw. A send that has failed again since is another need."""
     for need in stored.conversation.needs:
         if (need.kind, need.id, need.at.isoformat()) == (kind, about, since):
@@ -21,13 +21,13 @@ def waiting_need(stored: Stored, kind: str, about: str, since: str) -> Need:
     raise Conflict(_SEEN_TO)
 
 
-def dismiss(app: App, stored: Stored, need: Need) -> None:
+def dismiss(app: App, stored: Stored, need: OwnerTask) -> None:
     if need.kind in ("held", "failed_turn"):
         raise BadInput("A draft must be sent or cancelled, and failed work tried again.")
     app.store.conversations.change(stored, lambda change: change.conversation.settle(need.id, need.kind))
 
 
-def answer_question(app: App, stored: Stored, need: Need, text: str) -> None:
+def answer_question(app: App, stored: Stored, need: OwnerTask, text: str) -> None:
     """The assistant stays on."""
     if need.kind != "question":
         raise BadInput("Only a question can be answered here.")
@@ -36,7 +36,7 @@ def answer_question(app: App, stored: Stored, need: Need, text: str) -> None:
     dismiss(app, stored, need)
 
 
-def mark_arrived(app: App, stored: Stored, need: Need) -> None:
+def mark_arrived(app: App, stored: Stored, need: OwnerTask) -> None:
     """The owner's word in place of the platform's. Any parts of the message after the doubted one then go out."""
     message = app.store.people.message(stored.key, need.id)
     if message is None or message.status != "unknown":
@@ -57,4 +57,4 @@ def stop_countdown(app: App, stored: Stored, draft: Decision) -> None:
 
 
 def pause_everything(app: App, *, paused: bool) -> None:
-    app.store.shop.change(lambda shop: shop.but(paused=paused))
+    app.store.shop.change(lambda shop: shop.replace(paused=paused))

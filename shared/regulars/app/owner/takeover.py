@@ -49,7 +49,7 @@ def resume(app: App, stored: Stored) -> None:
 
 def reply(app: App, stored: Stored, text: str, *, key: str = "", pauses: bool = True) -> None:
     """Send the owner's own words where the customer last wrote. The same `key` again raises AlreadyDone."""
-    from regulars.domain.marks import marks_in  # The guardrail stays out of the webhook's cold start.
+    from regulars.domain.milestones import milestones_in  # The guardrail stays out of the webhook's cold start.
 
     if not text.strip() or len(text) > MAX_TEXT:
         raise BadInput(f"text: write between 1 and {MAX_TEXT} characters.")
@@ -62,7 +62,7 @@ def reply(app: App, stored: Stored, text: str, *, key: str = "", pauses: bool = 
     def say(change: Change) -> None:
         where = {"channel": last.channel, "address": last.address, "thread": last.thread}
         message = outgoing(
-            change, message_id, trigger="owner", text=text.strip(), marks=marks_in(text, business), **where
+            change, message_id, trigger="owner", text=text.strip(), marks=milestones_in(text, business), **where
         )
         queue(change, message, only_if_new=True, insist=True)
         change.conversation.show(message)
@@ -80,6 +80,6 @@ def send_again(app: App, stored: Stored, message_id: str) -> None:
         if message is None or message.status not in ("failed", "unknown"):
             raise Conflict("That message is no longer waiting to be sent again.")
         change.conversation.settle(message_id, "failed_send", "unknown_send")
-        queue(change, message.but(approved=True), insist=True)
+        queue(change, message.replace(approved=True), insist=True)
 
     change_and_wake(app, stored, again)

@@ -13,9 +13,9 @@ from regulars.app.owner import held_replies
 from regulars.app.owner.takeover import take_over
 from regulars.app.turn import indexing
 from regulars.app.turn.job_handlers import plan_nudge
-from regulars.app.turn.run_context import Finish, Shift
+from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.birthdays import Greeting
-from regulars.domain.conversation import Decision, Held, Job, Need
+from regulars.domain.conversation import Decision, Held, Job, OwnerTask
 from regulars.domain.errors import Refused
 from regulars.domain.messages import Message, Turn, TurnStatus, turn_id
 from regulars.domain.silence import Silence
@@ -33,7 +33,7 @@ _HEADLINES = {
 
 @dataclass
 class Commit:
-    shift: Shift
+    run: RunContext
     context: Context
     outcome: Outcome
     claimed: list[Job]
@@ -44,21 +44,21 @@ class Commit:
 
     def prepared(self) -> Finish:
         """Everything that needs a read is done here, once; the result only edits."""
-        shift, proposal = self.shift, self.outcome.proposal
+        run, proposal = self.run, self.outcome.proposal
         reply = self._reply()
         if not self.decision:
-            shift.tally("messages_in", len(self.claimed) if self.outcome.burst else 0)
-        shift.tally("guardrail_stops", bool(proposal.receipt.guardrail and shift.meter.calls))
-        shift.tally("hand_offs", proposal.status == "handed_off" and not self.outcome.is_held)
-        earlier = shift.app.store.people.turn(shift.key, self.answered[-1].id) if self.decision else None
+            run.tally("messages_in", len(self.claimed) if self.outcome.burst else 0)
+        run.tally("guardrail_stops", bool(proposal.receipt.guardrail and run.meter.calls))
+        run.tally("hand_offs", proposal.status == "handed_off" and not self.outcome.is_held)
+        earlier = run.app.store.people.turn(run.key, self.answered[-1].id) if self.decision else None
         turn = self._turn(reply, earlier)
         logger.info("Turn", extra={"turn": turn.id, "route": turn.route, "status": turn.status})
         described = {message.id: message for message in self.outcome.burst}
-        index = indexing.with_turn(shift, [described.get(message.id, message) for message in self.context.recent])
+        index = indexing.with_turn(run, [described.get(message.id, message) for message in self.context.recent])
         return lambda change: self._apply(change, turn, reply, index)
 
     def _apply(self, change: Change, turn: Turn, reply: Message | None, index: Finish) -> None:
-        app, conversation, thread = self.shift.app, change.conversation, self.context.thread
+        app, conversation, thread = self.run.app, change.conversation, self.context.thread
         if conversation.is_superseded(self.claimed):
             conversation.update(self.claimed, attempts=0, restarts=self.claimed[0].restarts + 1)
             return
@@ -74,7 +74,7 @@ class Commit:
         change.put(change.rows.turn(turn))
         for message in self.outcome.burst:
             if message.turn_id != turn.id:
-                change.put(change.rows.message(message.but(turn_id=turn.id)))
+                change.put(change.rows.message(message.replace(turn_id=turn.id)))
         if reply and self.outcome.is_held:
             self._hold(change, turn, reply)
         else:
@@ -97,15 +97,15 @@ class Commit:
         conversation, words = change.conversation, self.outcome.burst.words[:500]
         for request in self.outcome.proposal.data_requests:
             if all(need.kind != request for need in conversation.needs):
-                conversation.need(Need(kind=request, id=turn.id, at=change.now, text=words))
-                notify(self.shift.app, change, f"{request} {turn.id}", _HEADLINES[request], words)
+                conversation.add_task(OwnerTask(kind=request, id=turn.id, at=change.now, text=words))
+                notify(self.run.app, change, f"{request} {turn.id}", _HEADLINES[request], words)
 
     def _hold(self, change: Change, turn: Turn, reply: Message) -> None:
         conversation, review = change.conversation, self.context.business.review
-        change.put(change.rows.message(reply.but(status="held")))
+        change.put(change.rows.message(reply.replace(status="held")))
         jobs = tuple(self.answered)
         conversation.held[turn.thread] = Held(turn_id=turn.id, reply_id=reply.id, version=turn.version, jobs=jobs)
-        conversation.need(Need(kind="held", id=turn.id, at=change.now))
+        conversation.add_task(OwnerTask(kind="held", id=turn.id, at=change.now))
         headline = "a reply waits for your approval"
         if self.outcome.proposal.review == "countdown":
             decision = Decision(action="send", turn_id=turn.id, version=turn.version, by_countdown=True)
@@ -119,10 +119,10 @@ class Commit:
             if need := self.outcome.proposal.need:
                 headline = f"{_HEADLINES[need]}, and {headline}"
             asked = f'"{self.outcome.burst.in_full[:150]}"\n' if self.outcome.burst.in_full else ""
-            notify(self.shift.app, change, f"held {turn.id} {turn.version}", headline, asked + reply.text)
+            notify(self.run.app, change, f"held {turn.id} {turn.version}", headline, asked + reply.text)
 
     def _take_effect(self, change: Change, turn: Turn, reply: Message | None) -> None:
-        app, context, proposal = self.shift.app, self.context, self.outcome.proposal
+        app, context, proposal = self.run.app, self.context, self.outcome.proposal
         conversation = change.conversation
         if reply:
             queue(change, reply)
@@ -138,7 +138,7 @@ class Commit:
             publish(app, change, "hand_off", turn.id, {"turn_id": turn.id})
         is_waiting = context.silence in _LEAVE_THEM_WAITING and context.received.last.trigger != "consent"
         if is_waiting and not any(other.kind in ("hand_off", "unanswered") for other in conversation.needs):
-            conversation.need(Need(kind="unanswered", id=turn.id, at=change.now, text=str(context.silence)))
+            conversation.add_task(OwnerTask(kind="unanswered", id=turn.id, at=change.now, text=str(context.silence)))
         if need:
             # While the model is down, the owner has had one notice of that, and needs none for each customer.
             is_told = need == "unanswered" and any(n.kind == need for n in conversation.needs)
@@ -147,7 +147,7 @@ class Commit:
                 or bool(self.decision and not self.decision.by_countdown)
                 or (need == "unanswered" and self._is_outage())
             )
-            conversation.need(Need(kind=need, id=turn.id, at=change.now, text=proposal.question))
+            conversation.add_task(OwnerTask(kind=need, id=turn.id, at=change.now, text=proposal.question))
             if not is_told:
                 notify(
                     app, change, f"{need} {turn.id}", _HEADLINES[need], proposal.question or self.outcome.burst.in_full
@@ -161,10 +161,10 @@ class Commit:
         context, proposal, decision = self.context, self.outcome.proposal, self.decision
         if not proposal.text:
             return None
-        now, last = self.shift.app.now(), next(reversed(context.received.messages), None)
+        now, last = self.run.app.now(), next(reversed(context.received.messages), None)
         reply = Message(
             id=context.reply_id,
-            turn_id=turn_id(self.shift.key, self.answered[-1].id),
+            turn_id=turn_id(self.run.key, self.answered[-1].id),
             direction="out",
             trigger="consent" if proposal.route == "consent" else "message",
             channel=last.channel if last else "",
@@ -180,7 +180,7 @@ class Commit:
             approved=bool(decision and decision.action != "redo" and not decision.by_countdown),
             timezone=proposal.timezone,
         )
-        return reply if last else birthdays.addressed(self.shift, reply, context.business, self.answered[0])
+        return reply if last else birthdays.addressed(self.run, reply, context.business, self.answered[0])
 
     def _turn(self, reply: Message | None, earlier: Turn | None) -> Turn:
         context, proposal = self.context, self.outcome.proposal
@@ -190,13 +190,13 @@ class Commit:
         reason = proposal.reason
         if proposal.text and not reply:
             status, reason = "ignored", "no consented address is left"
-        calls = (*(earlier.receipt.model_calls if earlier else ()), *self.shift.meter.calls)
+        calls = (*(earlier.receipt.model_calls if earlier else ()), *self.run.meter.calls)
         troubles = (*(earlier.receipt.troubles if earlier else ()), *context.outages.faults)
         version = (
             self.decision.version + self.outcome.is_held if self.decision else max(j.version for j in self.claimed)
         )
         return Turn(
-            id=turn_id(self.shift.key, self.answered[-1].id),
+            id=turn_id(self.run.key, self.answered[-1].id),
             status=status,
             route=proposal.route,
             reason=reason,
@@ -204,6 +204,6 @@ class Commit:
             job_ids=tuple(job.id for job in self.answered),
             reply_id=reply.id if reply else "",
             version=version,
-            receipt=proposal.receipt.but(model_calls=calls, troubles=tuple(dict.fromkeys(troubles))),
+            receipt=proposal.receipt.replace(model_calls=calls, troubles=tuple(dict.fromkeys(troubles))),
             at=context.now,
         )

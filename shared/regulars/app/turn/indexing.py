@@ -6,7 +6,7 @@ from itertools import islice
 
 from regulars.adapters.store.conversations import Change
 from regulars.agent.recall import MOST_UNINDEXED, embedded, passages_of
-from regulars.app.turn.run_context import Finish, Shift
+from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.conversation import BEGINNING, Conversation, Job
 from regulars.domain.errors import ServiceError
 from regulars.domain.messages import RECENT, Message
@@ -15,22 +15,22 @@ _INDEX_AT = 32  # Unindexed messages: fewer than a turn reads.
 _LEFT_OUT = 4  # The very latest may still be on their way.
 
 
-def with_turn(shift: Shift, recent: Sequence[Message]) -> Finish:
+def with_turn(run: RunContext, recent: Sequence[Message]) -> Finish:
     """What the turn has read goes in with its commit. Reading further back or embedding waits until after its reply."""
-    unindexed = list(shift.conversation.unindexed(recent))
+    unindexed = list(run.conversation.unindexed(recent))
     if len(unindexed) < _INDEX_AT:
         return lambda change: None
-    has_all = len(recent) < RECENT or recent[0].at <= (shift.conversation.sealed_until or BEGINNING)
-    if has_all and not shift.app.embeddings:
-        return _index(shift, unindexed)
+    has_all = len(recent) < RECENT or recent[0].at <= (run.conversation.sealed_until or BEGINNING)
+    if has_all and not run.app.embeddings:
+        return _index(run, unindexed)
     return lambda change: change.conversation.add(Job(id="index", kind="index", at=change.now, due=change.now))
 
 
-def as_job(shift: Shift, jobs: list[Job]) -> Finish:
-    if _is_unsettled(shift.conversation):
+def as_job(run: RunContext, jobs: list[Job]) -> Finish:
+    if _is_unsettled(run.conversation):
         return lambda change: change.conversation.consume(jobs)
-    since = shift.app.store.people.since(shift.key, shift.conversation.sealed_until)
-    index = _index(shift, list(islice(shift.conversation.unindexed(since), MOST_UNINDEXED)))
+    since = run.app.store.people.since(run.key, run.conversation.sealed_until)
+    index = _index(run, list(islice(run.conversation.unindexed(since), MOST_UNINDEXED)))
 
     def finish(change: Change) -> None:
         change.conversation.consume(jobs)
@@ -39,16 +39,16 @@ def as_job(shift: Shift, jobs: list[Job]) -> Finish:
     return finish
 
 
-def _index(shift: Shift, unindexed: Sequence[Message]) -> Finish:
-    app, messages = shift.app, unindexed[:-_LEFT_OUT]
+def _index(run: RunContext, unindexed: Sequence[Message]) -> Finish:
+    app, messages = run.app, unindexed[:-_LEFT_OUT]
     passages = passages_of(messages)
     with suppress(ServiceError):  # They are then found by their words alone.
-        passages = embedded(app, passages, shift.meter)
+        passages = embedded(app, passages, run.meter)
 
     def finish(change: Change) -> None:
         if _is_unsettled(change.conversation) or not messages:
             return
-        for row in app.store.passages.rows(shift.key, passages, min(message.stored_at for message in messages)):
+        for row in app.store.passages.rows(run.key, passages, min(message.stored_at for message in messages)):
             change.put(row)
         change.conversation.seal_before(messages[-1])
 

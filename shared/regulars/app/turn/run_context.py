@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 
-from regulars.adapters.store.conversations import Change, Tenure
+from regulars.adapters.store.conversations import Change, Lease
 from regulars.adapters.store.stats import Counter
 from regulars.app.app import App
 from regulars.domain.conversation import Conversation
@@ -17,19 +17,19 @@ Finish = Callable[[Change], None]
 
 
 @dataclass
-class Shift:
+class RunContext:
     app: App
-    tenure: Tenure
+    lease: Lease
     meter: Meter
     counts: dict[Counter, int | Decimal] = field(default_factory=dict)
 
     @property
     def key(self) -> str:
-        return self.tenure.key
+        return self.lease.key
 
     @property
     def conversation(self) -> Conversation:
-        return self.tenure.conversation
+        return self.lease.conversation
 
     @property
     def today(self) -> date:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from regulars.adapters.queue import Wake
-from regulars.adapters.store.conversations import Change, Erasing, LeaseLost, Tenure
+from regulars.adapters.store.conversations import Change, Erasing, Lease, LeaseLost
 from regulars.app.app import App
 from regulars.app.customers.erase import erase_again, finish_erasure
 from regulars.app.customers.identity import move_rows
@@ -14,7 +14,7 @@ from regulars.app.delivery import sending
 from regulars.app.log import cause_of, log_failure
 from regulars.app.ops import dead_letters
 from regulars.app.turn import indexing, job_handlers, turns
-from regulars.app.turn.run_context import Finish, Shift, backoff
+from regulars.app.turn.run_context import Finish, RunContext, backoff
 from regulars.app.waking import wake
 from regulars.domain.conversation import Job, Sending
 from regulars.domain.errors import Unavailable
@@ -26,7 +26,7 @@ _SECONDS_TO_WRAP_UP = 20
 Work = Sending | list[Job] | str
 """A send, the jobs of one turn or chore, or the key of a linked record whose rows are to be moved."""
 
-_HANDLERS: dict[str, Callable[[Shift, list[Job]], Finish]] = {
+_HANDLERS: dict[str, Callable[[RunContext, list[Job]], Finish]] = {
     "message": turns.answer,
     "birthday": turns.greet,
     "review": turns.resume,
@@ -38,7 +38,7 @@ _HANDLERS: dict[str, Callable[[Shift, list[Job]], Finish]] = {
 }
 
 
-def run(app: App, woken: Wake, *, seconds: float, delivery: str = "") -> None:
+def handle_wake(app: App, woken: Wake, *, seconds: float, delivery: str = "") -> None:
     """`seconds` is how long the invocation may last. The lease outlasts it, so it never expires under a live runner.
 
     `delivery` names the queue's message. When that comes again after a failure, it takes back the lease that it left.
@@ -56,75 +56,75 @@ def run(app: App, woken: Wake, *, seconds: float, delivery: str = "") -> None:
     has_work = conversation.lease or conversation.absorbing or conversation.next_work(now)
     if conversation.is_leased(now, delivery) or not has_work:
         return
-    tenure = Tenure(app.store.conversations, stored, until=now + timedelta(seconds=seconds + 5), wake=delivery)
-    shift = Shift(app, tenure, Meter.lasting(seconds - _SECONDS_TO_WRAP_UP))
+    lease = Lease(app.store.conversations, stored, until=now + timedelta(seconds=seconds + 5), wake=delivery)
+    run = RunContext(app, lease, Meter.lasting(seconds - _SECONDS_TO_WRAP_UP))
     try:
-        _Runner(shift).work()
+        _Runner(run).work()
     except (LeaseLost, Erasing):
-        erase_again(app, tenure.stored)
+        erase_again(app, lease.stored)
         return
-    wake(app, tenure.stored)
+    wake(app, lease.stored)
     try:
-        app.store.stats.add(shift.key, shift.today, shift.counts)
+        app.store.stats.add(run.key, run.today, run.counts)
     except Exception as error:  # A count for a chart is not worth a redelivery.
-        log_failure("The day's counts were not updated", error, customer=shift.key)
+        log_failure("The day's counts were not updated", error, customer=run.key)
 
 
 class _Runner:
-    def __init__(self, shift: Shift) -> None:
-        self._shift = shift
+    def __init__(self, run: RunContext) -> None:
+        self._run = run
         self._jobs_done = 0
-        self._halfway = shift.meter.seconds_left / 2
+        self._halfway = run.meter.seconds_left / 2
 
     def work(self) -> None:
-        shift = self._shift
-        work = shift.tenure.take(self._next)
+        run = self._run
+        work = run.lease.take(self._next)
         while work:
             self._jobs_done += isinstance(work, list)
-            shift.meter.calls.clear()
+            run.meter.calls.clear()
             work = self._step(work)
-            shift.tally("spend", self._cost())
+            run.tally("spend", self._cost())
 
     def _step(self, work: Work) -> Work | None:
-        write = self._shift.tenure.write
+        write = self._run.lease.write
         try:
             return write(partial(self._finish, self._do(work)))
         except (LeaseLost, Erasing):
             raise
         except Exception as error:
-            log_failure("Work failed", error, customer=self._shift.key)
+            log_failure("Work failed", error, customer=self._run.key)
             return write(partial(self._finish, self._failed(work, error)))
 
     def _do(self, work: Work) -> Finish:
-        shift = self._shift
+        run = self._run
         if isinstance(work, Sending):
-            return sending.send(shift, work)
+            return sending.send(run, work)
         if isinstance(work, str):
-            move_rows(shift.app, work, shift.key)
+            move_rows(run.app, work, run.key)
             return partial(_moved, work)
         if work[0].attempts > turns.MOST_ATTEMPTS:  # Attempts are counted first, so this catches what kills a runner.
-            return dead_letters.park(shift, work, "the runner stopped each time that it tried this")
-        return _HANDLERS[work[0].kind](shift, work)
+            return dead_letters.park(run, work, "the runner stopped each time that it tried this")
+        return _HANDLERS[work[0].kind](run, work)
 
     def _failed(self, work: Work, error: Exception) -> Finish:
         if isinstance(work, str):
             raise error
         if isinstance(work, Sending):
-            return sending.retry(self._shift, work, cause_of(error), None, nothing_left=False)
+            return sending.retry(self._run, work, cause_of(error), None, nothing_left=False)
         if work[0].attempts >= turns.MOST_ATTEMPTS:
-            return dead_letters.park(self._shift, work, cause_of(error))
+            return dead_letters.park(self._run, work, cause_of(error))
         pause = backoff(work[0].attempts, error.retry_after if isinstance(error, Unavailable) else None)
         return lambda change: change.conversation.update(work, due=change.now + pause)
 
     def _finish(self, finish: Finish, change: Change) -> Work | None:
         finish(change)
         if cost := self._cost():
-            change.conversation.spent = (self._shift.today, change.conversation.spent_on(self._shift.today) + cost)
+            change.conversation.spent = (self._run.today, change.conversation.spent_on(self._run.today) + cost)
         return self._next(change)
 
     def _next(self, change: Change) -> Work | None:
         """Claim the next piece of work or let go, in the same write that ends the last."""
-        conversation, seconds_left = change.conversation, self._shift.meter.seconds_left
+        conversation, seconds_left = change.conversation, self._run.meter.seconds_left
         if conversation.absorbing:
             return conversation.absorbing[0]
         work = conversation.next_work(change.now)
@@ -138,7 +138,7 @@ class _Runner:
         return None
 
     def _cost(self) -> Decimal:
-        return self._shift.app.settings.cost_of(self._shift.meter.calls)
+        return self._run.app.settings.cost_of(self._run.meter.calls)
 
 
 def _moved(key: str, change: Change) -> None:

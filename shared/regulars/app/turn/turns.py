@@ -15,7 +15,7 @@ from regulars.app.customers.history import keep_history
 from regulars.app.ops import outages
 from regulars.app.turn import spend
 from regulars.app.turn.commit import Commit
-from regulars.app.turn.run_context import Finish, Shift
+from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.base import digest
 from regulars.domain.birthdays import Greeting
 from regulars.domain.burst import Burst
@@ -33,55 +33,55 @@ _EFFECTS = {
 }
 
 
-def answer(shift: Shift, jobs: list[Job]) -> Finish:
+def answer(run: RunContext, jobs: list[Job]) -> Finish:
     """A draft that is still held is superseded, and its messages are answered together with the new ones."""
-    held = shift.conversation.held.get(jobs[0].thread)
+    held = run.conversation.held.get(jobs[0].thread)
     earlier = list(held.jobs)[-MAX_BURST:] if held and not jobs[0].alone else []
-    return _take_turn(shift, jobs, [*earlier, *jobs])
+    return _take_turn(run, jobs, [*earlier, *jobs])
 
 
-def greet(shift: Shift, jobs: list[Job]) -> Finish:
-    job, now = jobs[0], shift.app.now()
-    if shift.app.store.shop.state().paused and job.not_after and now < job.not_after:
+def greet(run: RunContext, jobs: list[Job]) -> Finish:
+    job, now = jobs[0], run.app.now()
+    if run.app.store.shop.state().paused and job.not_after and now < job.not_after:
         return lambda change: change.conversation.update(jobs, due=now + timedelta(minutes=5), attempts=0)
-    if reason := birthdays.why_skip(shift, job):
+    if reason := birthdays.why_skip(run, job):
 
         def skip(change: Change) -> None:
             change.conversation.consume(jobs)
             change.put(change.rows.greeting(Greeting(year=int(job.about), status="skipped", reason=reason)))
 
         return skip
-    return _take_turn(shift, jobs, jobs)
+    return _take_turn(run, jobs, jobs)
 
 
-def resume(shift: Shift, jobs: list[Job]) -> Finish:
+def resume(run: RunContext, jobs: list[Job]) -> Finish:
     decision = jobs[0].decision
-    thread = decision and shift.conversation.thread_holding(decision)
+    thread = decision and run.conversation.thread_holding(decision)
     if not thread:
         return lambda change: change.conversation.consume(jobs)
-    return _take_turn(shift, jobs, list(shift.conversation.held[thread].jobs), decision)
+    return _take_turn(run, jobs, list(run.conversation.held[thread].jobs), decision)
 
 
-def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: Decision | None = None) -> Finish:
-    app, store = shift.app, shift.app.store
-    recent = store.people.latest(shift.key, RECENT)
+def _take_turn(run: RunContext, claimed: list[Job], answered: list[Job], decision: Decision | None = None) -> Finish:
+    app, store = run.app, run.app.store
+    recent = store.people.latest(run.key, RECENT)
     ids = [job.id for job in answered if job.kind == "message"]
-    burst, waiting = _messages(shift, ids, recent)
+    burst, waiting = _messages(run, ids, recent)
     if ids and not burst:  # Unsent, or past retention.
         return lambda change: change.conversation.consume(claimed)
 
     addresses = [contact(burst.last.channel, burst.last.address)] if burst else []
-    shop, consent, spent = store.shop.standing(addresses, shift.today)
+    shop, consent, spent = store.shop.standing(addresses, run.today)
     is_new_message = bool(burst) and not decision
-    if is_new_message and _meet(shift, burst.messages[0]):
-        recent = store.people.latest(shift.key, RECENT)
+    if is_new_message and _meet(run, burst.messages[0]):
+        recent = store.people.latest(run.key, RECENT)
     context = Context(
         services=app,
-        tenure=shift.tenure,
+        lease=run.lease,
         shop=shop,
         business=store.shop.business(shop),
         now=app.now(),
-        meter=shift.meter,
+        meter=run.meter,
         thread=answered[0].thread,
         reply_id=digest("reply", answered[-1].id),
         received=burst,
@@ -90,43 +90,43 @@ def _take_turn(shift: Shift, claimed: list[Job], answered: list[Job], decision: 
     )
     if is_new_message and (silence := _silence(context, consent)):
         context = replace(context, silence=silence, listens=silence.is_hand_off and not consent.stopped)
-    spared = _spared_services(shift, context, spent)
+    spared = _spared_services(run, context, spent)
     is_last_try = claimed[0].attempts > _PATIENT_ATTEMPTS
     context = replace(context, outages=Outages(is_last_try, dict(spared), list(map(str, spared.values()))))
 
     outcome = app.agent.run(context, decision)
-    _report_outages(shift, context, spared)
-    return Commit(shift, context, outcome, claimed, answered, decision).prepared()
+    _report_outages(run, context, spared)
+    return Commit(run, context, outcome, claimed, answered, decision).prepared()
 
 
-def _messages(shift: Shift, ids: list[str], recent: list[Message]) -> tuple[Burst, list[Message]]:
+def _messages(run: RunContext, ids: list[str], recent: list[Message]) -> tuple[Burst, list[Message]]:
     """Those to answer, and those that wait for another turn."""
-    unread = [message_id for message_id in shift.conversation.unread() if message_id not in ids]
+    unread = [message_id for message_id in run.conversation.unread() if message_id not in ids]
     found = {message.id: message for message in recent}
-    found |= shift.app.store.people.messages(shift.key, [name for name in (*ids, *unread) if name not in found])
+    found |= run.app.store.people.messages(run.key, [name for name in (*ids, *unread) if name not in found])
     standing = [found[name] for name in ids if name in found and found[name].status == "received"]
     burst = Burst(tuple(sorted(standing, key=lambda message: message.at)))
     return burst, [found[name] for name in unread if name in found]
 
 
-def _spared_services(shift: Shift, context: Context, spent: Decimal) -> dict[str, ServiceError]:
+def _spared_services(run: RunContext, context: Context, spent: Decimal) -> dict[str, ServiceError]:
     """Those that are not even tried: their circuit is open, or a cap on spend is reached."""
     spared: dict[str, ServiceError] = {}
     for service in _EFFECTS:
-        if trouble := context.shop.resting(service, context.now):
-            spared[service] = Refused(service, trouble.reason)
-    if context.listens and (cap := spend.cap_reached(shift, spent)):
+        if outage := context.shop.open_circuit(service, context.now):
+            spared[service] = Refused(service, outage.reason)
+    if context.listens and (cap := spend.cap_reached(run, spent)):
         spared[MODEL] = cap
     return spared
 
 
-def _report_outages(shift: Shift, context: Context, spared: Collection[str]) -> None:
-    down, was_used = context.outages.down, {MODEL: bool(shift.meter.calls), USER_API: not context.silence}
+def _report_outages(run: RunContext, context: Context, spared: Collection[str]) -> None:
+    down, was_used = context.outages.down, {MODEL: bool(run.meter.calls), USER_API: not context.silence}
     for service, effect in _EFFECTS.items():
         if service in down and service not in spared:
-            outages.report(shift.app, service, down[service], effect=effect)
+            outages.report(run.app, service, down[service], effect=effect)
         elif service not in down and was_used[service]:
-            outages.clear(shift.app, context.shop, service)
+            outages.clear(run.app, context.shop, service)
 
 
 def _silence(context: Context, consent: Consent) -> Silence | None:
@@ -155,16 +155,16 @@ def _is_returning(context: Context) -> bool:
     return earlier[-1].trigger == "import" or earlier[-1].at + gap < context.now
 
 
-def _meet(shift: Shift, first: Message) -> bool:
+def _meet(run: RunContext, first: Message) -> bool:
     """On first contact, ask the platform for their name and earlier messages. True if there were any."""
-    app, channel, address = shift.app, first.channel, first.address
-    if channel not in ("messenger", "instagram") or channel in shift.conversation.met:
+    app, channel, address = run.app, first.channel, first.address
+    if channel not in ("messenger", "instagram") or channel in run.conversation.met:
         return False
     name, past = app.meta.name_of(channel, address), []
     with suppress(ServiceError):  # It never stops a reply.
         past = [m for m in app.meta.history(channel, address) if m.at < first.at - timedelta(seconds=1)]
-    kept = keep_history(app, shift.key, past, channel=channel, meter=shift.meter) if past else 0
-    shift.tenure.write(partial(_met, channel, name, bool(kept)))
+    kept = keep_history(app, run.key, past, channel=channel, meter=run.meter) if past else 0
+    run.lease.write(partial(_met, channel, name, bool(kept)))
     return bool(kept)
 
 

@@ -21,7 +21,7 @@ from regulars.domain.customers import Birthday, Customer
 from regulars.domain.errors import Refused
 from regulars.domain.events import Attachment, Event
 from regulars.domain.messages import PLATFORMS
-from regulars.ports import Parcel
+from regulars.ports import MessagePart
 
 _MAYA, _UNREACHABLE = "+15035550142", "+15035550177"
 _PHOTO = "image: a speckled blue mug with a broken handle, in its gift box"
@@ -33,7 +33,7 @@ class _Platform(Console):
     def __init__(self) -> None:
         self._failing = {_UNREACHABLE}
 
-    def send(self, parcel: Parcel) -> str:
+    def send(self, parcel: MessagePart) -> str:
         if parcel.to in self._failing:
             self._failing.remove(parcel.to)
             raise Refused("sms", "their phone could not be reached", cause="unreachable")
@@ -95,11 +95,11 @@ class Shopfront(Stage):
         app, photos = self.app, (Attachment(kind="image"),) * has_photo
         raw = json.dumps({"from": address, "text": text})
         event = Event(kind="message", channel=channel, address=address, name=name, text=text, raw=raw)
-        take_events(app, [event.but(attachments=photos)])
+        take_events(app, [event.replace(attachments=photos)])
         stored = app.store.conversations.get(f"{channel}:{address}")
         if has_photo:  # The stand-in cannot see pictures.
             theirs = app.store.people.latest(stored.key, 1)[0]
-            app.store.people.change_message(stored.key, theirs.id, lambda message: message.but(seen=(_PHOTO,)))
+            app.store.people.change_message(stored.key, theirs.id, lambda message: message.replace(seen=(_PHOTO,)))
         self.drain()
         if (reply := app.store.people.latest(stored.key, 1)[0]).status == "sent":
             statuses.confirm(app, stored, reply.id, 0, reply.part_ids[0], "read")

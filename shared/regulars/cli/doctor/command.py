@@ -19,7 +19,7 @@ from regulars.cli.opening import open_app
 from regulars.cli.terminal import out, safe
 from regulars.domain.business import Business
 from regulars.domain.errors import RegularsError
-from regulars.settings import Whereabouts
+from regulars.settings import Target
 
 _STYLES = {"ok": "green", "warn": "yellow", "FAIL": "bold red"}
 _INDENT = "\n" + " " * 20
@@ -39,7 +39,7 @@ def doctor() -> None:
 
 
 def _examine() -> Iterator[tuple[str, Finding]]:
-    where = Whereabouts.load()
+    where = Target.load()
     folder: Path | None = None
     business: Business | None = None
     if where.regulars_stack and "regulars_business" not in where.model_fields_set:

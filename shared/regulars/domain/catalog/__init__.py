@@ -72,4 +72,4 @@ class Catalog:
 
 
 def _wording(product: Product) -> tuple[Product, list[tuple[str, str]]]:
-    return product.but(variants=(), listed=True), [(variant.name, variant.sku) for variant in product.variants]
+    return product.replace(variants=(), listed=True), [(variant.name, variant.sku) for variant in product.variants]

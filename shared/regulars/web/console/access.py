@@ -10,44 +10,44 @@ from urllib.parse import urlsplit
 from regulars.adapters.store.sign_ins import SignIns
 from regulars.domain.errors import BadSignature
 from regulars.web import doors
-from regulars.web.http import Call, Unauthorized, same_secret
+from regulars.web.http import Request, Unauthorized, same_secret
 
 SESSION = timedelta(days=14)
 _COOKIE = "regulars_console"
 _KEYLESS = secrets.token_hex()  # Signs the forms of a local run that has no key.
 
 
-def check_address(call: Call) -> None:
-    settings, host = call.app.settings, call.header("host")
+def check_address(request: Request) -> None:
+    settings, host = request.app.settings, request.header("host")
     if settings.regulars_deployed and not settings.dash_key:
         raise BadSignature("This console is closed, because DASH_KEY is not set.")
     public = urlsplit(settings.public_url).netloc
     if not settings.dash_key:
-        call.refuse_strangers("DASH_KEY")
-    elif not (settings.regulars_deployed or call.is_in_process or host == public or doors.is_loopback(f"//{host}")):
+        request.refuse_strangers("DASH_KEY")
+    elif not (settings.regulars_deployed or request.is_in_process or host == public or doors.is_loopback(f"//{host}")):
         raise BadSignature("A local console answers only its own address, or PUBLIC_URL with a DASH_KEY.")
-    if (origin := call.header("origin")) and origin.partition("://")[2] not in filter(None, (host, public)):
+    if (origin := request.header("origin")) and origin.partition("://")[2] not in filter(None, (host, public)):
         raise BadSignature("That request came from another site, so nothing was done.")
 
 
-def form_token(call: Call) -> str:
+def form_token(request: Request) -> str:
     """What this session's forms carry. Empty for someone who is not signed in."""
-    if not call.app.settings.dash_key:
-        return _signature(call, "form")
-    sign_ins = SignIns(call.app.store.table)
-    for session in _sessions(call):
+    if not request.app.settings.dash_key:
+        return _signature(request, "form")
+    sign_ins = SignIns(request.app.store.table)
+    for session in _sessions(request):
         if not sign_ins.has_ended(session):
-            return _signature(call, f"form {session}")
+            return _signature(request, f"form {session}")
     return ""
 
 
-def _sessions(call: Call) -> Iterator[str]:
+def _sessions(request: Request) -> Iterator[str]:
     """Those in the request's cookies that we signed, and that have not run out."""
-    for cookie in call.event.get("cookies") or ():
+    for cookie in request.event.get("cookies") or ():
         name, _, value = cookie.partition("=")
         session, _, signature = value.rpartition(".")
-        is_ours = name == _COOKIE and same_secret(signature, _signature(call, f"session {session}"))
-        if is_ours and call.app.now() < _end_of(session):
+        is_ours = name == _COOKIE and same_secret(signature, _signature(request, f"session {session}"))
+        if is_ours and request.app.now() < _end_of(session):
             yield session
 
 
@@ -55,8 +55,8 @@ def _end_of(session: str) -> datetime:
     return datetime.fromtimestamp(int(session.split(".")[1]), UTC)
 
 
-def sign_in(call: Call, key: str) -> str:
-    app, address = call.app, call.event["requestContext"]["http"]["sourceIp"]
+def sign_in(request: Request, key: str) -> str:
+    app, address = request.app, request.event["requestContext"]["http"]["sourceIp"]
     # One subscriber has a whole IPv6 /64.
     network = str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
     tries = SignIns(app.store.table)
@@ -65,21 +65,21 @@ def sign_in(call: Call, key: str) -> str:
         raise Unauthorized("That is not the key.")
     tries.forget(network)
     session = f"1.{int((app.now() + SESSION).timestamp())}.{secrets.token_hex(12)}"
-    return _cookie(call, f"{session}.{_signature(call, f'session {session}')}", int(SESSION.total_seconds()))
+    return _cookie(request, f"{session}.{_signature(request, f'session {session}')}", int(SESSION.total_seconds()))
 
 
-def sign_out(call: Call) -> str:
-    for session in _sessions(call):
-        SignIns(call.app.store.table).end(session, until=_end_of(session))
-    return _cookie(call, "", 0)
+def sign_out(request: Request) -> str:
+    for session in _sessions(request):
+        SignIns(request.app.store.table).end(session, until=_end_of(session))
+    return _cookie(request, "", 0)
 
 
-def _cookie(call: Call, value: str, seconds: int) -> str:
+def _cookie(request: Request, value: str, seconds: int) -> str:
     # Lax, since a notice's link is opened from another app.
-    secure = call.app.settings.regulars_deployed or call.header("origin").startswith("https:")
+    secure = request.app.settings.regulars_deployed or request.header("origin").startswith("https:")
     return f"{_COOKIE}={value}; Path=/console; Max-Age={seconds}; HttpOnly; SameSite=Lax{'; Secure' if secure else ''}"
 
 
-def _signature(call: Call, text: str) -> str:
-    secret = call.app.settings.dash_key or _KEYLESS
+def _signature(request: Request, text: str) -> str:
+    secret = request.app.settings.dash_key or _KEYLESS
     return hmac.new(secret.encode(), text.encode("utf-8", "replace"), "sha256").hexdigest()

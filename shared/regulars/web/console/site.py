@@ -9,12 +9,12 @@ from regulars.app.app import App
 from regulars.domain.errors import BadSignature, Conflict, NotFound, TooMuch
 from regulars.web.console import access
 from regulars.web.console.pages import business, conversation, customer, failures, flags, inbox, link, overview  # noqa: F401
-from regulars.web.console.visit import PAGES, ROOT, STATIC, Visit, redirect, render, url
+from regulars.web.console.request import PAGES, ROOT, STATIC, ConsoleRequest, redirect, render, url
 from regulars.web.http import (
-    Call,
     Endpoint,
     Handler,
     NoRoute,
+    Request,
     Response,
     Unauthorized,
     dispatch,
@@ -54,26 +54,26 @@ def console() -> Handler:
     return handle
 
 
-def _signed_in(page: Endpoint, call: Call, *parts: str) -> Response:
-    access.check_address(call)
-    visit = Visit(call.app, call.event)
-    if call.method == "GET":
-        return page(visit, *parts) if visit.token else redirect(url("/sign-in", next=call.target))
-    written = [visit.field(name) for name in _WRITTEN if visit.field(name)]
+def _signed_in(page: Endpoint, request: Request, *parts: str) -> Response:
+    access.check_address(request)
+    request = ConsoleRequest(request.app, request.event)
+    if request.method == "GET":
+        return page(request, *parts) if request.token else redirect(url("/sign-in", next=request.target))
+    written = [request.field(name) for name in _WRITTEN if request.field(name)]
     try:
-        if not visit.token:
+        if not request.token:
             raise Unauthorized("You have been signed out, so nothing was done. Sign in, and try again.")
-        if not same_secret(visit.field("token"), visit.token):
+        if not same_secret(request.field("token"), request.token):
             raise BadSignature("That page was out of date, so nothing was done. Open it again.")
-        return page(visit, *parts)
+        return page(request, *parts)
     except AlreadyDone:
-        return _failure(Conflict("That was already done, so it was not done again."), _came_from(call), written)
+        return _failure(Conflict("That was already done, so it was not done again."), _came_from(request), written)
     except Exception as error:
-        return _failure(error, _came_from(call), written)
+        return _failure(error, _came_from(request), written)
 
 
-def _came_from(call: Call) -> str:
-    return _own_page("/" + call.header("referer").split("/", 3)[-1])
+def _came_from(request: Request) -> str:
+    return _own_page("/" + request.header("referer").split("/", 3)[-1])
 
 
 def _own_page(target: str) -> str:
@@ -90,31 +90,31 @@ def _failure(error: Exception, back: str = ROOT, written: list[str] | None = Non
     return render("failure", status, code=status, message=message, back=back, written=written or [])
 
 
-def _static(call: Call, name: str) -> Response:
+def _static(request: Request, name: str) -> Response:
     if name not in STATIC:
         raise NotFound(_NO_PAGE)
     kind = f"{_TYPES[name.rpartition('.')[2]]}; charset=utf-8"
     return Response(200, kind, STATIC[name], {"Cache-Control": "public, max-age=31536000, immutable"})
 
 
-def _ask_for_key(call: Call) -> Response:
-    access.check_address(call)
-    target = _own_page(call.query.get("next", ""))
-    return redirect(target) if access.form_token(call) else render("sign_in", next=target, error="")
+def _ask_for_key(request: Request) -> Response:
+    access.check_address(request)
+    target = _own_page(request.query.get("next", ""))
+    return redirect(target) if access.form_token(request) else render("sign_in", next=target, error="")
 
 
-def _sign_in(call: Call) -> Response:
-    access.check_address(call)
-    visit = Visit(call.app, call.event)
-    response = redirect(target := _own_page(visit.field("next")))
+def _sign_in(request: Request) -> Response:
+    access.check_address(request)
+    request = ConsoleRequest(request.app, request.event)
+    response = redirect(target := _own_page(request.field("next")))
     try:
-        response.cookies = [access.sign_in(call, visit.field("key"))] if call.app.settings.dash_key else []
+        response.cookies = [access.sign_in(request, request.field("key"))] if request.app.settings.dash_key else []
     except (Unauthorized, TooMuch) as error:
         return render("sign_in", problem(error)[0], next=target, error=str(error))
     return response
 
 
-def _sign_out(visit: Visit) -> Response:
+def _sign_out(request: ConsoleRequest) -> Response:
     response = redirect(url("/sign-in"))
-    response.cookies = [access.sign_out(visit)]
+    response.cookies = [access.sign_out(request)]
     return response

@@ -14,7 +14,7 @@ from regulars.domain.business import Business, ReviewMode
 from regulars.domain.errors import BadInput
 from regulars.domain.money import plain
 from regulars.domain.words import fold
-from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, redirect, route, url
 from regulars.web.http import Response
 
 _PAGE = 25
@@ -22,75 +22,79 @@ _OWN_ROUTES = {"birthday": "is sent a birthday greeting", "allergens": "asks wha
 
 
 @route("GET", "/business")
-def details_page(visit: Visit) -> Response:
-    return visit.page("details")
+def details_page(request: ConsoleRequest) -> Response:
+    return request.page("details")
 
 
 @route("POST", "/business/details")
-def change_detail(visit: Visit) -> Response:
-    code = visit.field("code")
-    if visit.choice("action", ("save", "remove")) == "remove":
-        remove_detail(visit.app, code)
+def change_detail(request: ConsoleRequest) -> Response:
+    code = request.field("code")
+    if request.choice("action", ("save", "remove")) == "remove":
+        remove_detail(request.app, code)
         return redirect(url("/business", done="removed"))
-    title, text, more = visit.field("title"), visit.field("text"), {n: visit.field(n) for n in ("about", "note")}
-    if code in visit.business.details and visit.business.is_kept_answer(code):
-        wording = kept_answers.checked(visit.app, Asker(), code, title=title, text=text)
-        if not kept_answers.keep(visit.app, wording, confirmation=visit.field("confirmed"), **more):
+    title, text, more = request.field("title"), request.field("text"), {n: request.field(n) for n in ("about", "note")}
+    if code in request.business.details and request.business.is_kept_answer(code):
+        wording = kept_answers.checked(request.app, Asker(), code, title=title, text=text)
+        if not kept_answers.keep(request.app, wording, confirmation=request.field("confirmed"), **more):
             to, back = url("/business/details"), url("/business")
-            return visit.page("keep", wording=wording, to=to, back=back, more=more, has_replied=False, tab="business")
+            return request.page("keep", wording=wording, to=to, back=back, more=more, has_replied=False, tab="business")
     else:
-        keep_detail(visit.app, code, title=title, text=text, **more)
+        keep_detail(request.app, code, title=title, text=text, **more)
     return redirect(url("/business", done="saved"))
 
 
 @route("POST", "/business/basics")
-def change_basics(visit: Visit) -> Response:
+def change_basics(request: ConsoleRequest) -> Response:
     change_business(
-        visit.app,
+        request.app,
         lambda business: {
-            **{name: visit.field(name) for name in ("name", "about", "voice")},
-            "booking": business.booking.model_dump() | {"link": visit.field("link")},
-            "birthday": business.birthday.model_dump() | {"offer": visit.field("offer")},
+            **{name: request.field(name) for name in ("name", "about", "voice")},
+            "booking": business.booking.model_dump() | {"link": request.field("link")},
+            "birthday": business.birthday.model_dump() | {"offer": request.field("offer")},
         },
     )
     return redirect(url("/business", done="saved"))
 
 
 @route("GET", "/business/products")
-def products_page(visit: Visit) -> Response:
-    wanted, page = fold(visit.query.get("q", "")[:200]).split(), visit.number("page", 1, 10**6)
-    found = list(visit.app.store.shop.catalog(visit.shop))
+def products_page(request: ConsoleRequest) -> Response:
+    wanted, page = fold(request.query.get("q", "")[:200]).split(), request.number("page", 1, 10**6)
+    found = list(request.app.store.shop.catalog(request.shop))
     if wanted:
         texts = (fold(" ".join([p.name, p.id, p.category, *(v.sku for v in p.variants)])) for p in found)
         found = [product for product, text in zip(found, texts, strict=True) if all(word in text for word in wanted)]
     shown = found[(page - 1) * _PAGE : page * _PAGE]
-    return visit.page("products", products=shown, page=page, has_more=page * _PAGE < len(found), plain=plain)
+    return request.page("products", products=shown, page=page, has_more=page * _PAGE < len(found), plain=plain)
 
 
 @route("POST", "/business/products")
-def change_a_product(visit: Visit) -> Response:
+def change_a_product(request: ConsoleRequest) -> Response:
     changes: dict[str, Decimal | int | None]
-    action = visit.choice("action", ("save", "sold_out", "in_stock"))
+    action = request.choice("action", ("save", "sold_out", "in_stock"))
     if action == "save":
-        changes = {"price": _price(visit.field("price"), visit.field("currency") or visit.business.currency)}
-        if visit.field("stock") != visit.field("stock_was"):  # Or an old page would undo a newer count.
-            changes["stock"] = visit.whole("stock") if visit.field("stock") else None
+        changes = {"price": _price(request.field("price"), request.field("currency") or request.business.currency)}
+        if request.field("stock") != request.field("stock_was"):  # Or an old page would undo a newer count.
+            changes["stock"] = request.whole("stock") if request.field("stock") else None
     else:
         changes = {"stock": 0 if action == "sold_out" else None}
-    change_product(visit.app, visit.field("product"), variant=visit.field("variant"), **changes)
-    return redirect(url("/business/products", q=visit.field("q"), page=visit.field("page"), done="saved"))
+    change_product(request.app, request.field("product"), variant=request.field("variant"), **changes)
+    return redirect(url("/business/products", q=request.field("q"), page=request.field("page"), done="saved"))
 
 
 @route("GET", "/business/review")
-def review_page(visit: Visit) -> Response:
-    return visit.page("review", routes=_routes(visit.business), forced=visit.app.settings.review)
+def review_page(request: ConsoleRequest) -> Response:
+    return request.page("review", routes=_routes(request.business), forced=request.app.settings.review)
 
 
 @route("POST", "/business/review")
-def change_review(visit: Visit) -> Response:
-    routes = {name: mode for name in _routes(visit.business) if (mode := visit.field(f"route_{name}"))}
-    review = {"mode": visit.choice("mode", get_args(ReviewMode)), "seconds": visit.whole("seconds"), "routes": routes}
-    change_business(visit.app, lambda _: {"review": review})
+def change_review(request: ConsoleRequest) -> Response:
+    routes = {name: mode for name in _routes(request.business) if (mode := request.field(f"route_{name}"))}
+    review = {
+        "mode": request.choice("mode", get_args(ReviewMode)),
+        "seconds": request.whole("seconds"),
+        "routes": routes,
+    }
+    change_business(request.app, lambda _: {"review": review})
     return redirect(url("/business/review", done="saved"))
 
 

@@ -14,14 +14,14 @@ from regulars.domain.facts import bans, diets, with_facts
 from regulars.domain.messages import MAX_TEXT, Message, turn_parts
 from regulars.web.console.pages.customer import erase_as_chosen, export
 from regulars.web.console.pages.keeping import offer_to_keep
-from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, redirect, route, url
 from regulars.web.http import Response
 
 _PAGE = 40
 
 
 @dataclass(frozen=True)
-class Draft:
+class HeldReply:
     held: Held
     message: Message
     is_superseded: bool
@@ -29,7 +29,7 @@ class Draft:
     sends_at: datetime | None
 
     @classmethod
-    def of(cls, conversation: Conversation, thread: str, message: Message) -> "Draft":
+    def of(cls, conversation: Conversation, thread: str, message: Message) -> "HeldReply":
         jobs = [job for job in conversation.inbox if job.thread == thread and job.decision]
         countdowns = [job.due for job in jobs if job.decision and job.decision.by_countdown]
         is_superseded, is_decided = bool(conversation.waiting(thread)), len(jobs) > len(countdowns)
@@ -37,20 +37,20 @@ class Draft:
 
 
 @route("GET", "/conversations/{key}")
-def conversation_page(visit: Visit, key: str) -> Response:
-    stored, store = visit.customer(key), visit.app.store
+def conversation_page(request: ConsoleRequest, key: str) -> Response:
+    stored, store = request.customer(key), request.app.store
     conversation, people, key = stored.conversation, store.people, stored.key
-    latest, older = people.page(key, cursor=visit.query.get("older", ""), limit=_PAGE, newest_first=True)
+    latest, older = people.page(key, cursor=request.query.get("older", ""), limit=_PAGE, newest_first=True)
     awaited = people.messages(
         key, [*(h.reply_id for h in conversation.held.values()), *(n.id for n in conversation.needs)]
     )
     turns = people.turns(key, [turn_parts(m.turn_id)[1] for m in (*latest, *awaited.values()) if m.turn_id])
-    facts = all_facts(visit.app, key)
+    facts = all_facts(request.app, key)
     theirs = next((m for m in latest if m.has_reply_address), None)
     channel = theirs.channel if theirs else ""
     consents = store.consents.of([contact(channel, theirs.address)] if theirs else [])
     heard = conversation.heard.get(channel)
-    return visit.page(
+    return request.page(
         "conversation",
         key=key,
         conversation=conversation,
@@ -59,14 +59,14 @@ def conversation_page(visit: Visit, key: str) -> Response:
         awaited=awaited,
         turns=dict(zip(turns, with_facts(turns.values(), facts), strict=True)),
         drafts=[
-            Draft.of(conversation, thread, awaited[draft.reply_id])
+            HeldReply.of(conversation, thread, awaited[draft.reply_id])
             for thread, draft in conversation.held.items()
             if draft.reply_id in awaited
         ],
         flagged={flag.id for flag in store.flags.of(key)},
         allergies=bans(facts),
         diets=diets(facts),
-        their_details=details_from(visit.app, stored) if any(n.kind == "erase" for n in conversation.needs) else [],
+        their_details=details_from(request.app, stored) if any(n.kind == "erase" for n in conversation.needs) else [],
         channel=channel,
         has_stopped=any(consent.stopped for consent in consents.values()),
         window_closes=heard + WINDOW if heard and channel in WINDOWED else None,
@@ -74,62 +74,64 @@ def conversation_page(visit: Visit, key: str) -> Response:
 
 
 @route("POST", "/conversations/{key}/review")
-def review(visit: Visit, key: str) -> Response:
-    if len(visit.field("text")) > MAX_TEXT:
+def review(request: ConsoleRequest, key: str) -> Response:
+    if len(request.field("text")) > MAX_TEXT:
         raise BadInput(f"text: write at most {MAX_TEXT} characters.")
-    decision = _decision(visit, visit.choice("action", get_args(ReviewAction)))
-    if not held_replies.decide(visit.app, decision):
+    decision = _decision(request, request.choice("action", get_args(ReviewAction)))
+    if not held_replies.decide(request.app, decision):
         raise Conflict("That draft is no longer waiting: it has been dealt with, or a newer message has superseded it.")
-    return _back(visit, key, decision.action)
+    return _back(request, key, decision.action)
 
 
 @route("POST", "/conversations/{key}/stop-countdown")
-def stop_countdown(visit: Visit, key: str) -> Response:
-    owner_actions.stop_countdown(visit.app, visit.customer(key), _decision(visit, "send"))
-    return _back(visit, key, "waiting")
+def stop_countdown(request: ConsoleRequest, key: str) -> Response:
+    owner_actions.stop_countdown(request.app, request.customer(key), _decision(request, "send"))
+    return _back(request, key, "waiting")
 
 
 @route("POST", "/conversations/{key}/reply")
-def reply(visit: Visit, key: str) -> Response:
+def reply(request: ConsoleRequest, key: str) -> Response:
     # With the text in the key, a form that the browser's Back button brought back can still say something new.
-    takeover.reply(visit.app, visit.customer(key), visit.field("text"), key=visit.field("once") + visit.field("text"))
-    return _back(visit, key, "replied")
+    takeover.reply(
+        request.app, request.customer(key), request.field("text"), key=request.field("once") + request.field("text")
+    )
+    return _back(request, key, "replied")
 
 
 @route("POST", "/conversations/{key}/assistant")
-def switch_assistant(visit: Visit, key: str) -> Response:
-    switch = takeover.resume if visit.choice("switch", ("on", "off")) == "on" else takeover.pause
-    switch(visit.app, visit.customer(key))
-    return _back(visit, key, "")
+def switch_assistant(request: ConsoleRequest, key: str) -> Response:
+    switch = takeover.resume if request.choice("switch", ("on", "off")) == "on" else takeover.pause
+    switch(request.app, request.customer(key))
+    return _back(request, key, "")
 
 
 @route("POST", "/conversations/{key}/need")
-def attend(visit: Visit, key: str) -> Response:
-    app, stored = visit.app, visit.customer(key)
-    need = owner_actions.waiting_need(stored, visit.field("kind"), visit.field("about"), visit.field("since"))
-    action = visit.choice("action", ("answer", "again", "arrived", "dismiss", "erase", "export"))
+def attend(request: ConsoleRequest, key: str) -> Response:
+    app, stored = request.app, request.customer(key)
+    need = owner_actions.waiting_task(stored, request.field("kind"), request.field("about"), request.field("since"))
+    action = request.choice("action", ("answer", "again", "arrived", "dismiss", "erase", "export"))
     if action in ("erase", "export"):
         if action != need.kind:
             raise BadInput("That is not what they asked for, so nothing was done.")
-        return erase_as_chosen(visit, stored) if action == "erase" else export(visit, key)
+        return erase_as_chosen(request, stored) if action == "erase" else export(request, key)
     if action == "answer":
-        owner_actions.answer_question(app, stored, need, visit.field("text"))
-        if visit.field("keep"):
-            return offer_to_keep(visit, stored, need)
+        owner_actions.answer_question(app, stored, need, request.field("text"))
+        if request.field("keep"):
+            return offer_to_keep(request, stored, need)
     elif action == "again":
         takeover.send_again(app, stored, need.id)
     elif action == "arrived":
         owner_actions.mark_arrived(app, stored, need)
     else:
         owner_actions.dismiss(app, stored, need)
-    return _back(visit, key, "replied" if action in ("answer", "again") else "")
+    return _back(request, key, "replied" if action in ("answer", "again") else "")
 
 
-def _decision(visit: Visit, action: ReviewAction) -> Decision:
+def _decision(request: ConsoleRequest, action: ReviewAction) -> Decision:
     return Decision(
-        action=action, turn_id=visit.field("turn")[:100], version=visit.whole("version"), text=visit.field("text")
+        action=action, turn_id=request.field("turn")[:100], version=request.whole("version"), text=request.field("text")
     )
 
 
-def _back(visit: Visit, key: str, done: str) -> Response:
-    return redirect(url(f"/conversations/{visit.customer(key).key}", done=done) + "#end")
+def _back(request: ConsoleRequest, key: str, done: str) -> Response:
+    return redirect(url(f"/conversations/{request.customer(key).key}", done=done) + "#end")

@@ -13,7 +13,7 @@ from regulars.app.customers.restrictions import effect_of
 from regulars.domain import records
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import RESTRICTIONS, Kind, active
-from regulars.web.console.visit import Visit, download, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, download, redirect, route, url
 from regulars.web.http import Response
 
 _MOST_RECORDS = 100
@@ -21,19 +21,19 @@ _MOST_EVENTS = 100
 
 
 @route("GET", "/customers/{key}")
-def customer_page(visit: Visit, key: str) -> Response:
-    app, stored = visit.app, visit.customer(key)
+def customer_page(request: ConsoleRequest, key: str) -> Response:
+    app, stored = request.app, request.customer(key)
     people = app.store.people
     saved, facts = people.records(stored.key), profile.all_facts(app, stored.key)
     restrictions = active(facts, *RESTRICTIONS)
-    return visit.page(
+    return request.page(
         "customer",
         key=stored.key,
         conversation=stored.conversation,
         customer=people.known(stored.key).customer,
         facts=facts,
         effects={fact.id: effect_of(app, fact) for fact in restrictions},
-        understood=[fact for fact in restrictions if fact.id in visit.query.get("understood", "").split()],
+        understood=[fact for fact in restrictions if fact.id in request.query.get("understood", "").split()],
         kinds=get_args(Kind),
         permissions=permissions(app, stored),
         records=saved[::-1][:_MOST_RECORDS],
@@ -45,12 +45,12 @@ def customer_page(visit: Visit, key: str) -> Response:
 
 
 @route("POST", "/customers/{key}/facts")
-def change_fact(visit: Visit, key: str) -> Response:
-    app, stored, fact = visit.app, visit.customer(key), visit.field("fact")
-    action = visit.choice("action", ("state", "retire", "restore"))
+def change_fact(request: ConsoleRequest, key: str) -> Response:
+    app, stored, fact = request.app, request.customer(key), request.field("fact")
+    action = request.choice("action", ("state", "retire", "restore"))
     if action == "state":
-        kind, subject = visit.choice("kind", get_args(Kind)), visit.field("subject")[:100]
-        meant = profile.state_fact(app, stored, kind, visit.field("value"), subject=subject, replaces=fact)
+        kind, subject = request.choice("kind", get_args(Kind)), request.field("subject")[:100]
+        meant = profile.state_fact(app, stored, kind, request.field("value"), subject=subject, replaces=fact)
         understood = " ".join(each.id for each in active(meant, *RESTRICTIONS))
         return redirect(url(f"/customers/{stored.key}", done="saved", understood=understood))
     (profile.retire_fact if action == "retire" else profile.restore_fact)(app, stored, fact)
@@ -58,44 +58,44 @@ def change_fact(visit: Visit, key: str) -> Response:
 
 
 @route("POST", "/customers/{key}/consent")
-def change_consent(visit: Visit, key: str) -> Response:
-    stored = visit.customer(key)
-    record_wish(visit.app, stored, visit.field("channel"), visit.choice("wish", get_args(Wish)))
+def change_consent(request: ConsoleRequest, key: str) -> Response:
+    stored = request.customer(key)
+    record_wish(request.app, stored, request.field("channel"), request.choice("wish", get_args(Wish)))
     return redirect(url(f"/customers/{stored.key}", done="saved") + "#consent")
 
 
 @route("GET", "/customers/{key}/events")
-def events_page(visit: Visit, key: str) -> Response:
-    stored = visit.customer(key)
-    events = visit.app.store.people.events(stored.key)[::-1]
-    return visit.page(
+def events_page(request: ConsoleRequest, key: str) -> Response:
+    stored = request.customer(key)
+    events = request.app.store.people.events(stored.key)[::-1]
+    return request.page(
         "events",
         key=stored.key,
         conversation=stored.conversation,
         events=events[:_MOST_EVENTS],
         count=len(events),
-        days=visit.app.settings.raw_event_days,
+        days=request.app.settings.raw_event_days,
     )
 
 
 @route("GET", "/customers/{key}/export")
-def export(visit: Visit, key: str) -> Response:
-    stored = visit.customer(key)
-    details = {"details": details_from(visit.app, stored)}
-    return download(f"customer-{stored.key}", export_person(visit.app, stored) | details)
+def export(request: ConsoleRequest, key: str) -> Response:
+    stored = request.customer(key)
+    details = {"details": details_from(request.app, stored)}
+    return download(f"customer-{stored.key}", export_person(request.app, stored) | details)
 
 
 @route("POST", "/customers/{key}/erase")
-def erase_customer(visit: Visit, key: str) -> Response:
-    if not visit.field("sure"):
+def erase_customer(request: ConsoleRequest, key: str) -> Response:
+    if not request.field("sure"):
         raise BadInput("Tick the box to confirm. Nothing was erased.")
     with suppress(NotFound):  # The form was sent twice.
-        erase_as_chosen(visit, visit.customer(key, erasing_too=True))
+        erase_as_chosen(request, request.customer(key, erasing_too=True))
     return redirect(url(done="erased"))
 
 
-def erase_as_chosen(visit: Visit, stored: Stored) -> Response:
-    choices = {code: bool(visit.field(f"remove_{code}")) for code in visit.field("listed").split()}
-    erase_details(visit.app, stored, choices)
-    erase(visit.app, stored)
+def erase_as_chosen(request: ConsoleRequest, stored: Stored) -> Response:
+    choices = {code: bool(request.field(f"remove_{code}")) for code in request.field("listed").split()}
+    erase_details(request.app, stored, choices)
+    erase(request.app, stored)
     return redirect(url(done="erased"))

@@ -5,22 +5,22 @@ from contextlib import suppress
 from regulars.adapters.store.layout import key_of
 from regulars.app.ops import dead_letters
 from regulars.domain.errors import NotFound
-from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, redirect, route, url
 from regulars.web.http import Response
 
 _AT_ONCE = 100  # What one request has the time for.
 
 
 @route("GET", "/failed")
-def failures_page(visit: Visit) -> Response:
+def failures_page(request: ConsoleRequest) -> Response:
     """With `dry_run`, it says what a replay would take, and changes nothing."""
-    letters = sorted(dead_letters.list_dead_letters(visit.app), key=lambda letter: letter.at)
-    shown = [letter for letter in letters if visit.query.get("dry_run", "all") in ("all", letter.id)][:_AT_ONCE]
-    return visit.page("failed", letters=shown, count=len(letters), key_of=key_of)
+    letters = sorted(dead_letters.list_dead_letters(request.app), key=lambda letter: letter.at)
+    shown = [letter for letter in letters if request.query.get("dry_run", "all") in ("all", letter.id)][:_AT_ONCE]
+    return request.page("failed", letters=shown, count=len(letters), key_of=key_of)
 
 
 @route("POST", "/failed")
-def replay(visit: Visit) -> Response:
+def replay(request: ConsoleRequest) -> Response:
     with suppress(NotFound):  # One has been replayed since the page was made. The rest still are.
-        dead_letters.replay(visit.app, *(letter[:100] for letter in visit.field("letters").split()[:_AT_ONCE]))
+        dead_letters.replay(request.app, *(letter[:100] for letter in request.field("letters").split()[:_AT_ONCE]))
     return redirect(url("/failed", done="replayed"))

@@ -2,37 +2,37 @@
 
 from regulars.adapters.store.lists import PAGE
 from regulars.app.owner import flagging
-from regulars.web.console.visit import Visit, download, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, download, redirect, route, url
 from regulars.web.http import Response
 
 
 @route("GET", "/flags")
-def flags_page(visit: Visit) -> Response:
-    flags, older = visit.app.store.flags.page(visit.query.get("older", ""), PAGE)
-    return visit.page("flags", flags=flags, older=older)
+def flags_page(request: ConsoleRequest) -> Response:
+    flags, older = request.app.store.flags.page(request.query.get("older", ""), PAGE)
+    return request.page("flags", flags=flags, older=older)
 
 
 @route("GET", "/flags/download")
-def download_flags(visit: Visit) -> Response:
+def download_flags(request: ConsoleRequest) -> Response:
     """A page at a time, since a Lambda's answer holds 6 MB."""
-    flags, _ = visit.app.store.flags.page(visit.query.get("older", ""), PAGE)
-    return download("flagged", flagging.flagged_conversations(visit.app, [key for key, _ in flags]))
+    flags, _ = request.app.store.flags.page(request.query.get("older", ""), PAGE)
+    return download("flagged", flagging.flagged_conversations(request.app, [key for key, _ in flags]))
 
 
 @route("GET", "/conversations/{key}/flags/{reply}")
-def flag_page(visit: Visit, key: str, reply_id: str) -> Response:
-    stored = visit.customer(key)
-    flag = flagging.flag_of(visit.app, stored, reply_id)
-    is_kept = flag in visit.app.store.flags.of(stored.key)
-    return visit.page("flag", key=stored.key, conversation=stored.conversation, flag=flag, is_kept=is_kept)
+def flag_page(request: ConsoleRequest, key: str, reply_id: str) -> Response:
+    stored = request.customer(key)
+    flag = flagging.flag_of(request.app, stored, reply_id)
+    is_kept = flag in request.app.store.flags.of(stored.key)
+    return request.page("flag", key=stored.key, conversation=stored.conversation, flag=flag, is_kept=is_kept)
 
 
 @route("POST", "/conversations/{key}/flags/{reply}")
-def change_flag(visit: Visit, key: str, reply_id: str) -> Response:
-    stored = visit.customer(key)
-    if visit.choice("action", ("save", "remove")) == "remove":
-        flagging.unflag(visit.app, stored, reply_id)
+def change_flag(request: ConsoleRequest, key: str, reply_id: str) -> Response:
+    stored = request.customer(key)
+    if request.choice("action", ("save", "remove")) == "remove":
+        flagging.unflag(request.app, stored, reply_id)
         return redirect(url("/flags", done="removed"))
-    written = {name: visit.field(name) for name in ("asked", "better", "note")}
-    flagging.flag_reply(visit.app, stored, reply_id, **written)
+    written = {name: request.field(name) for name in ("asked", "better", "note")}
+    flagging.flag_reply(request.app, stored, reply_id, **written)
     return redirect(url(f"/conversations/{stored.key}", done="flagged" if written["better"] else "saved") + "#end")

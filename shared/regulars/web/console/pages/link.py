@@ -11,7 +11,7 @@ from regulars.app.owner.search import search
 from regulars.domain import linking
 from regulars.domain.customers import CONSENT_OF
 from regulars.domain.facts import active
-from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, redirect, route, url
 from regulars.web.http import Response
 
 _PICK = "pick_"
@@ -29,30 +29,30 @@ _HEADINGS = {
 
 
 @route("GET", "/customers/{key}/link")
-def link_page(visit: Visit, key: str) -> Response:
+def link_page(request: ConsoleRequest, key: str) -> Response:
     """Finds the other record. Once there is only one, it shows what linking them would keep."""
-    stored = visit.customer(key)
-    words = visit.query.get("q", stored.conversation.name).strip()
-    if chosen := visit.query.get("other"):
-        found = [visit.customer(chosen)]
+    stored = request.customer(key)
+    words = request.query.get("q", stored.conversation.name).strip()
+    if chosen := request.query.get("other"):
+        found = [request.customer(chosen)]
     else:
-        found = search(visit.app, words, visit.business.country) if words else []
+        found = search(request.app, words, request.business.country) if words else []
     others = [other for other in found if other.key != stored.key]
-    preview = _preview(visit, stored, others[0]) if len(others) == 1 else None
-    return visit.page(
+    preview = _preview(request, stored, others[0]) if len(others) == 1 else None
+    return request.page(
         "link", key=stored.key, conversation=stored.conversation, words=words, found=others, preview=preview
     )
 
 
 @route("POST", "/customers/{key}/link")
-def link(visit: Visit, key: str) -> Response:
-    picks = {name.removeprefix(_PICK): value for name, value in visit.form.items() if name.startswith(_PICK)}
-    linked = link_records(visit.app, visit.customer(key), visit.customer(visit.field("other")), picks)
+def link(request: ConsoleRequest, key: str) -> Response:
+    picks = {name.removeprefix(_PICK): value for name, value in request.form.items() if name.startswith(_PICK)}
+    linked = link_records(request.app, request.customer(key), request.customer(request.field("other")), picks)
     return redirect(url(f"/customers/{linked.key}", done="linked"))
 
 
-def _preview(visit: Visit, ours: Stored, theirs: Stored) -> dict[str, Any]:
-    app, sides = visit.app, sides_of(visit.app, ours, theirs)
+def _preview(request: ConsoleRequest, ours: Stored, theirs: Stored) -> dict[str, Any]:
+    app, sides = request.app, sides_of(request.app, ours, theirs)
     allergies = [fact.text for each in (ours, theirs) for fact in active(all_facts(app, each.key), "allergy")]
     withdrawn = [(found.channel, found.withdrawn) for each in (ours, theirs) for found in permissions(app, each)]
     opt_outs = [(channel, consent.stopped) for channel, consent in withdrawn if consent.stopped or consent.no_marketing]

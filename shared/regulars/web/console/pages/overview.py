@@ -12,7 +12,7 @@ from regulars.adapters.store.table import Key
 from regulars.app.owner.owner_actions import pause_everything
 from regulars.domain.birthdays import Greeting, days_between, falls_on
 from regulars.domain.customers import Customer
-from regulars.web.console.visit import Visit, redirect, route, url
+from regulars.web.console.request import ConsoleRequest, redirect, route, url
 from regulars.web.http import Response
 
 _DAYS = 14
@@ -29,34 +29,34 @@ class Coming:
 
 
 @route("GET", "/overview")
-def overview(visit: Visit) -> Response:
-    app = visit.app
+def overview(request: ConsoleRequest) -> Response:
+    app = request.app
     today = app.now().astimezone(app.settings.timezone).date()
-    days = [today - timedelta(days=back) for back in reversed(range(visit.number("days", _DAYS, 60)))]
+    days = [today - timedelta(days=back) for back in reversed(range(request.number("days", _DAYS, 60)))]
     counts = app.store.stats.of(days)
-    return visit.page(
+    return request.page(
         "overview",
         days=days,
         counts={name: [counts[day][name] for day in days] for name in get_args(Counter)},
         cap=app.settings.daily_spend_cap,
-        birthdays=_birthdays(visit, today),
+        birthdays=_birthdays(request, today),
         most_a_day=_BIRTHDAYS_A_DAY,
         has_user_api=bool(app.settings.user_api_base),
     )
 
 
 @route("POST", "/pause")
-def pause(visit: Visit) -> Response:
-    pause_everything(visit.app, paused=visit.choice("switch", ("on", "off")) == "off")
+def pause(request: ConsoleRequest) -> Response:
+    pause_everything(request.app, paused=request.choice("switch", ("on", "off")) == "off")
     return redirect(url("/overview"))
 
 
-def _birthdays(visit: Visit, today: date) -> list[Coming]:
+def _birthdays(request: ConsoleRequest, today: date) -> list[Coming]:
     """The user API is asked only on request, so that its outage cannot keep the owner from the switch."""
-    app, first = visit.app, today - timedelta(days=_DAYS_PAST)
+    app, first = request.app, today - timedelta(days=_DAYS_PAST)
     days = days_between(first, today + timedelta(days=_DAYS))
     people = Lists(app.store.table).born_on(days, _BIRTHDAYS_A_DAY)
-    if visit.query.get("user_api") and app.user_api:
+    if request.query.get("user_api") and app.user_api:
         people += [each for day in days for each in islice(app.user_api.born_on([day]), _BIRTHDAYS_A_DAY)]
     dated = {}
     for customer in people:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from regulars.cli.rehearsal.scenarios import Step, is_named
+from regulars.cli.eval.scenarios import Step, is_named
 from regulars.domain.messages import Recommendation, Turn
 from regulars.domain.records import Record, shown
 from regulars.domain.words import fold

@@ -11,10 +11,10 @@ from regulars.adapters.store.consents import combined, consent_key
 from regulars.adapters.store.table import ABSENT, Clash, Key, Put, Table, tries
 from regulars.domain.base import Value, digest
 from regulars.domain.business import Business
+from regulars.domain.business_state import BusinessState, Published
 from regulars.domain.consent import Consent
 from regulars.domain.errors import NotFound, RegularsError
 from regulars.domain.products import Product
-from regulars.domain.shop import Published, Shop
 
 if TYPE_CHECKING:
     from regulars.domain.catalog import Catalog
@@ -31,7 +31,7 @@ class NotPublished(RegularsError):
 
 
 class Standing(NamedTuple):
-    shop: Shop
+    shop: BusinessState
     consent: Consent
     spent: Decimal
     """On the model, by all customers."""
@@ -45,30 +45,35 @@ def _version_key(version: int) -> Key:
     return Key("SHOP", f"{_VERSIONS}{version:08}")
 
 
-class ShopStore:
+class BusinessStore:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._published: Published | None = None
         self._catalog: tuple[str, int, Catalog] | None = None
 
-    def state(self) -> Shop:
-        return self._table.read(_STATE, Shop) or Shop()
+    def state(self) -> BusinessState:
+        return self._table.read(_STATE, BusinessState) or BusinessState()
 
     def standing(self, contacts: Iterable[str], spend_on: date | None = None) -> Standing:
         """In one request, since a turn needs all three."""
         consents = list(map(consent_key, contacts))
         found = self._table.get_many([_STATE, *consents, *(stats.keys_of(spend_on) if spend_on else ())])
         return Standing(
-            found[_STATE].read(Shop) if _STATE in found else Shop(),
+            found[_STATE].read(BusinessState) if _STATE in found else BusinessState(),
             combined(found[key] for key in consents if key in found),
             stats.total("spend", spend_on, found) if spend_on else Decimal(),
         )
 
-    def change(self, to: Callable[[Shop], Shop], *, also: Callable[[Shop], Sequence[Put]] = lambda _: ()) -> Shop:
+    def change(
+        self,
+        to: Callable[[BusinessState], BusinessState],
+        *,
+        also: Callable[[BusinessState], Sequence[Put]] = lambda _: (),
+    ) -> BusinessState:
         """Change the state, and in the same transaction write the rows that `also` makes from the old one."""
         for _ in tries():
             item = self._table.get(_STATE)
-            before = item.read(Shop) if item else Shop()
+            before = item.read(BusinessState) if item else BusinessState()
             if (after := to(before)) == before:
                 return after
             try:
@@ -100,17 +105,17 @@ class ShopStore:
         """Not for the live version, which warm functions would not read again."""
         self._table.write([Put(_version_key(earlier.version), earlier)])
 
-    def business(self, shop: Shop | None = None) -> Business:
+    def business(self, shop: BusinessState | None = None) -> Business:
         return self.published((shop or self.state()).business).business
 
     def publish(self, next_version: Callable[[Published | None], Published]) -> Published:
-        def row(shop: Shop) -> list[Put]:
+        def row(shop: BusinessState) -> list[Put]:
             published = next_version(self.published(shop.business) if shop.business else None)
             return [Put(_version_key(shop.business + 1), published, expect=ABSENT)]
 
-        return self.published(self.change(lambda shop: shop.but(business=shop.business + 1), also=row).business)
+        return self.published(self.change(lambda shop: shop.replace(business=shop.business + 1), also=row).business)
 
-    def catalog(self, shop: Shop | None = None) -> "Catalog":
+    def catalog(self, shop: BusinessState | None = None) -> "Catalog":
         from regulars.domain.catalog import Catalog  # Kept out of the webhook's cold start.
 
         shop = shop or self.state()
@@ -129,37 +134,37 @@ class ShopStore:
     def replace_catalog(self, products: Sequence[Product], source: str, file_digest: str = "") -> None:
         """Write it beside the old one, then switch in one write: a failure leaves the old catalog whole."""
         version, now = secrets.token_hex(8), self._table.now()
-        self.change(lambda shop: shop.but(spare_catalogs=shop.spare_catalogs | {version: now}))
+        self.change(lambda shop: shop.replace(spare_catalogs=shop.spare_catalogs | {version: now}))
         for number, chunk in enumerate(_chunks(products)):
             self._table.put_many([Put(Key(f"CATALOG#{version}", f"C#{number:06}"), chunk).typed()])
 
-        def switch(shop: Shop) -> Shop:
+        def switch(shop: BusinessState) -> BusinessState:
             spare = shop.spare_catalogs | ({shop.catalog: self._table.now()} if shop.catalog else {})
             del spare[version]
-            shop = shop.but(catalog_from=source, files_read=shop.files_read | {source: file_digest})
-            return shop.but(catalog=version, catalog_size=len(products), catalog_edits=0, spare_catalogs=spare)
+            shop = shop.replace(catalog_from=source, files_read=shop.files_read | {source: file_digest})
+            return shop.replace(catalog=version, catalog_size=len(products), catalog_edits=0, spare_catalogs=spare)
 
         self.change(lambda shop: shop if shop.catalog == version else switch(shop))
 
     def change_product(self, product_id: str, to: Callable[[Product], Product]) -> Product:
         changed: list[Product] = []
 
-        def row(shop: Shop) -> list[Put]:
+        def row(shop: BusinessState) -> list[Put]:
             if (product := self.catalog(shop).get(product_id)) is None:
                 raise NotFound("There is no product with that id.")
             changed.append(to(product))
             return [Put(Key(f"CATALOG#{shop.catalog}", f"P#{digest(product_id)}"), changed[-1])]
 
-        self.change(lambda shop: shop.but(catalog_edits=shop.catalog_edits + 1), also=row)
+        self.change(lambda shop: shop.replace(catalog_edits=shop.catalog_edits + 1), also=row)
         return changed[-1]
 
-    def drop_spare_catalogs(self, shop: Shop) -> None:
+    def drop_spare_catalogs(self, shop: BusinessState) -> None:
         old = {version for version, since in shop.spare_catalogs.items() if since + _SPARE_FOR < self._table.now()}
         for version in old:
             self._table.delete_many([item.key for item in self._table.query(f"CATALOG#{version}")])
         if old:
             self.change(
-                lambda now: now.but(spare_catalogs={v: t for v, t in now.spare_catalogs.items() if v not in old})
+                lambda now: now.replace(spare_catalogs={v: t for v, t in now.spare_catalogs.items() if v not in old})
             )
 
 

@@ -2,12 +2,12 @@
 
 from regulars.domain.business import Business
 from regulars.domain.guardrail import states_price
-from regulars.domain.messages import Mark
+from regulars.domain.messages import Milestone
 
 
-def marks_in(text: str, business: Business) -> tuple[Mark, ...]:
+def milestones_in(text: str, business: Business) -> tuple[Milestone, ...]:
     link, first_contact = business.booking.link, business.conversations.first_contact
-    said: dict[Mark, bool] = {
+    said: dict[Milestone, bool] = {
         "link": bool(link) and link in text,
         "pricing": states_price(text),
         "introduced": bool(first_contact) and first_contact in text,

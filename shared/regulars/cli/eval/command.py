@@ -14,17 +14,17 @@ from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
 from regulars.app.app import App
 from regulars.app.business.publishing import plan_push
+from regulars.cli.eval import labelled
+from regulars.cli.eval.flagged import add_flagged
+from regulars.cli.eval.report import NO_MODEL, EvalReport, as_page, show
+from regulars.cli.eval.runs import Evaluation, Result
+from regulars.cli.eval.sandbox import Cast
+from regulars.cli.eval.scenarios import Scenario, read_scenarios
 from regulars.cli.local.runtime import Local
 from regulars.cli.opening import open_app
-from regulars.cli.rehearsal import labelled
-from regulars.cli.rehearsal.flagged import add_flagged
-from regulars.cli.rehearsal.report import NO_MODEL, Report, as_page, show
-from regulars.cli.rehearsal.runs import Rehearsal, Result
-from regulars.cli.rehearsal.scenarios import Scenario, read_scenarios
-from regulars.cli.rehearsal.stage import Cast
 from regulars.cli.terminal import aside, out, safe
 from regulars.domain.errors import BadInput
-from regulars.settings import Settings, Whereabouts
+from regulars.settings import Settings, Target
 
 _PATHS = (
     "A business folder, scenario files or their folder, or a labelled .jsonl. By default, the business's scenarios."
@@ -37,7 +37,7 @@ def rehearse(
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Below this pass rate, exit with 1.")] = 0.9,
     only: Annotated[str, typer.Option(help="Only scenarios with this in their name.")] = "",
     parallel: Annotated[int, typer.Option(min=1, max=32, help="Runs at once.")] = 4,
-    html: Annotated[Path, typer.Option(dir_okay=False, help="Where the page goes.")] = Path("rehearsal.html"),
+    html: Annotated[Path, typer.Option(dir_okay=False, help="Where the page goes.")] = Path("evaluation.html"),
     prompts: Annotated[Path | None, typer.Option(file_okay=False, help="Save each request to the model here.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="LABEL=ROUTE, for a .jsonl. Can be repeated.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Only so many lines of a .jsonl.")] = None,
@@ -63,13 +63,15 @@ def rehearse(
             routes = open_routes(Setup(business, has_catalog=bool(cast.products), has_records=_has_records(cast)))
             lines = labelled.read_labelled(files[0], routes, label or (), sample)
             # Only the route counts, so the model is not paid to word a reply.
-            rehearsal = Rehearsal(replace(cast, business=business.but(wording="strict")), prompts=prompts)
-            results = list(map(labelled.by_route_alone, _play(rehearsal, lines.scenarios, runs or 1, parallel)))
-            report = Report(cast, rehearsal.model.name, results, threshold, labelled.confusion(results), lines.unmapped)
+            evaluation = Evaluation(replace(cast, business=business.replace(wording="strict")), prompts=prompts)
+            results = list(map(labelled.by_route_alone, _play(evaluation, lines.scenarios, runs or 1, parallel)))
+            report = EvalReport(
+                cast, evaluation.model.name, results, threshold, labelled.confusion(results), lines.unmapped
+            )
         else:
-            rehearsal = Rehearsal(cast, prompts=prompts)
-            results = _play(rehearsal, _scenarios(files or [folder / "scenarios"], cast, only), runs or 3, parallel)
-            report = Report(cast, rehearsal.model.name, results, threshold)
+            evaluation = Evaluation(cast, prompts=prompts)
+            results = _play(evaluation, _scenarios(files or [folder / "scenarios"], cast, only), runs or 3, parallel)
+            report = EvalReport(cast, evaluation.model.name, results, threshold)
     show(report)
     html.write_text(as_page(report), encoding="utf-8")
     out.print(safe(f"The whole report: {html}" + (f". The prompts: {prompts}" if prompts else "")))
@@ -82,7 +84,7 @@ def _split(paths: Sequence[Path]) -> tuple[Path, list[Path]]:
         return find_folder(str(paths[0])), list(paths[1:])
     above = [place.parent for path in paths[:1] for place in (path, path.parent) if place.name == "scenarios"]
     holder = next((str(place) for place in above if (place / "business.toml").is_file()), "")
-    return find_folder(holder or Whereabouts.load().regulars_business), list(paths)
+    return find_folder(holder or Target.load().regulars_business), list(paths)
 
 
 def _cast(folder: Path, http: httpx.Client) -> Cast:
@@ -93,10 +95,10 @@ def _cast(folder: Path, http: httpx.Client) -> Cast:
         live = () if plan.drops_catalog else app.store.shop.catalog()
         settings = app.settings.model_copy(update={"regulars_business": str(folder)})
         corrected = app.store.flags.examples(app.store.shop.state())
-        business = plan.business.but(examples=(*plan.business.examples, *corrected))
+        business = plan.business.replace(examples=(*plan.business.examples, *corrected))
         return Cast(settings, business, plan.catalog.rows if plan.catalog else list(live), http)
 
-    where = Whereabouts.load()
+    where = Target.load()
     if where.regulars_stack or where.regulars_data.exists():
         with open_app(publishes=False, regulars_business=str(folder)) as (app, _):
             version = app.store.shop.state().business
@@ -120,12 +122,12 @@ def _scenarios(paths: Sequence[Path], cast: Cast, only: str) -> list[Scenario]:
     raise BadInput(f'No scenario has "{only}" in its name.' if found else f"{paths[0]} holds no [[scenario]].")
 
 
-def _play(rehearsal: Rehearsal, scenarios: Sequence[Scenario], times: int, at_once: int) -> list[Result]:
-    cast = rehearsal.cast
-    about = f"{len(cast.products)} products, {len(scenarios) * times} runs, model: {rehearsal.model.name}"
+def _play(evaluation: Evaluation, scenarios: Sequence[Scenario], times: int, at_once: int) -> list[Result]:
+    cast = evaluation.cast
+    about = f"{len(cast.products)} products, {len(scenarios) * times} runs, model: {evaluation.model.name}"
     out.print(safe(f"{cast.business.name}: {about}", "bold"))
     if cast.settings.uses_stand_in:
         out.print(NO_MODEL, style="bold yellow")
     with Progress(console=aside, transient=True, disable=not aside.is_terminal) as progress:
         task = progress.add_task("Rehearsing", total=len(scenarios) * times)
-        return rehearsal.run(scenarios, times=times, at_once=at_once, done=lambda: progress.advance(task))
+        return evaluation.run(scenarios, times=times, at_once=at_once, done=lambda: progress.advance(task))

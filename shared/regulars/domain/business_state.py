@@ -9,7 +9,7 @@ from regulars.domain.base import Value
 from regulars.domain.business import Business
 
 
-class Trouble(Value):
+class Outage(Value):
     """A lasting fault of an outside service. The owner hears of it once, until it has worked again."""
 
     reason: str
@@ -17,7 +17,7 @@ class Trouble(Value):
     rest_until: datetime
 
 
-class Shop(Value):
+class BusinessState(Value):
     business: int = 0
     """The published version in use."""
     catalog: str = ""
@@ -33,15 +33,15 @@ class Shop(Value):
     erased_wordings: tuple[str, ...] = ()
     """Digests of details that were erased with a customer, and that the owner's folder may still hold."""
     paused: bool = False
-    troubles: dict[str, Trouble] = Field(default_factory=dict)
+    troubles: dict[str, Outage] = Field(default_factory=dict)
     scan_started: datetime | None = None
     scanned_on: date | None = None
     feed_read_at: datetime | None = None
     token_renewed_at: datetime | None = None
 
-    def resting(self, service: str, now: datetime) -> Trouble | None:
-        trouble = self.troubles.get(service)
-        return trouble if trouble and now < trouble.rest_until else None
+    def open_circuit(self, service: str, now: datetime) -> Outage | None:
+        outage = self.troubles.get(service)
+        return trouble if outage and now < outage.rest_until else None
 
 
 class Published(Value):

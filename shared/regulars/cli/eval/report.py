@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from regulars.cli.rehearsal.labelled import Row
-from regulars.cli.rehearsal.runs import Result
-from regulars.cli.rehearsal.stage import Cast
+from regulars.cli.eval.labelled import Row
+from regulars.cli.eval.runs import Result
+from regulars.cli.eval.sandbox import Cast
 from regulars.cli.terminal import out, safe, said
 
 NO_MODEL = (
@@ -19,7 +19,7 @@ NO_MODEL = (
 
 
 @dataclass(frozen=True)
-class Report:
+class EvalReport:
     cast: Cast
     model: str
     results: Sequence[Result]
@@ -69,12 +69,12 @@ class Report:
         ]
 
 
-def as_page(report: Report) -> str:
+def as_page(report: EvalReport) -> str:
     templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined)
     return templates.get_template("report.html").render(report=report)
 
 
-def show(report: Report) -> None:
+def show(report: EvalReport) -> None:
     if report.confusion:
         _show_confusion(report)
     else:
@@ -98,7 +98,7 @@ def _show_result(result: Result) -> None:
         said("fault", "\n".join(played.faults), "red")
 
 
-def _show_confusion(report: Report) -> None:
+def _show_confusion(report: EvalReport) -> None:
     out.print(f"{'Label':<26}{'Should be':<14}{'Right':>6}   Routes taken", style="bold")
     for row in report.confusion:
         taken = ", ".join(f"{route} {count}" for route, count in row.taken.most_common())

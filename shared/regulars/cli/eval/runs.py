@@ -14,10 +14,10 @@ from regulars.adapters.models import hosted_model
 from regulars.adapters.models.hosted import HostedModel
 from regulars.adapters.models.stand_in import StandIn
 from regulars.agent.outages import MODEL
+from regulars.cli.eval.judge import Seen, faults
+from regulars.cli.eval.sandbox import Cast, Sandbox
+from regulars.cli.eval.scenarios import Scenario, Step
 from regulars.cli.local.session import sealed_session
-from regulars.cli.rehearsal.judge import Seen, faults
-from regulars.cli.rehearsal.scenarios import Scenario, Step
-from regulars.cli.rehearsal.stage import Cast, Stage
 from regulars.cli.stack import aws_errors
 from regulars.domain.errors import Refused
 from regulars.domain.usage import Meter
@@ -65,7 +65,7 @@ class _Saving:
         return answer
 
 
-class Rehearsal:
+class Evaluation:
     def __init__(self, cast: Cast, *, prompts: Path | None = None) -> None:
         self.cast, self._prompts, self._has_answered = cast, prompts, False
         is_offline = cast.settings.uses_stand_in
@@ -78,21 +78,21 @@ class Rehearsal:
     def run(self, scenarios: Sequence[Scenario], *, times: int, at_once: int, done: Callable[[], None]) -> list[Result]:
         results = [Result(scenario) for scenario in scenarios]
         plays = [(number, turn) for turn in range(times) for number in range(len(scenarios))]
-        stages: SimpleQueue[Stage] = SimpleQueue()
+        stages: SimpleQueue[Sandbox] = SimpleQueue()
 
         def play(number: int, is_first: bool) -> list[Played]:
-            scenario, stage, model = scenarios[number], stages.get(), self.model
+            scenario, sandbox, model = scenarios[number], stages.get(), self.model
             if self._prompts and is_first:
                 name = f"{number + 1:02}-{'-'.join(words(scenario.name))[:60]}"
                 model = _Saving(model, self._hosted, self._prompts / name)
             try:
-                return self._play(stage, scenario, model)
+                return self._play(sandbox, scenario, model)
             finally:
-                stages.put(stage)
+                stages.put(sandbox)
 
         with ExitStack() as stack:
             for _ in range(min(at_once, len(plays))):
-                stages.put(stack.enter_context(Stage(self.cast)))
+                stages.put(stack.enter_context(Sandbox(self.cast)))
             pool = ThreadPoolExecutor(at_once)
             stack.callback(pool.shutdown, cancel_futures=True)
             for number, future in [(number, pool.submit(play, number, not turn)) for number, turn in plays]:
@@ -100,14 +100,14 @@ class Rehearsal:
                 done()
         return results
 
-    def _play(self, stage: Stage, scenario: Scenario, model: Model) -> list[Played]:
-        stage.begin(scenario, model)
+    def _play(self, sandbox: Sandbox, scenario: Scenario, model: Model) -> list[Played]:
+        sandbox.begin(scenario, model)
         run = []
         for step in scenario.turn:
-            seen = stage.play(step, scenario.channel)
+            seen = sandbox.play(step, scenario.channel)
             run.append(Played(step, seen, faults(step, seen)))
             self._has_answered |= bool(seen.turn.receipt.model_calls)
             # An outage halfway fails its own runs. One from the start leaves nothing to measure.
-            if not self._has_answered and (trouble := stage.app.store.shop.state().troubles.get(MODEL)):
-                raise Refused("The model does not answer", f"{trouble.reason}. `regulars doctor` checks it.")
+            if not self._has_answered and (outage := sandbox.app.store.shop.state().troubles.get(MODEL)):
+                raise Refused("The model does not answer", f"{outage.reason}. `regulars doctor` checks it.")
         return run

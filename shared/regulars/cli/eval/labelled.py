@@ -9,9 +9,9 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from regulars.adapters.toml_files import suggest
-from regulars.cli.rehearsal.judge import of_route
-from regulars.cli.rehearsal.runs import Result
-from regulars.cli.rehearsal.scenarios import Scenario, Step, Text
+from regulars.cli.eval.judge import of_route
+from regulars.cli.eval.runs import Result
+from regulars.cli.eval.scenarios import Scenario, Step, Text
 from regulars.domain.errors import BadInput, TooMuch
 from regulars.domain.words import words
 

@@ -15,10 +15,10 @@ from pydantic_core import to_json
 from regulars.adapters.store.conversations import Erasing, Stored
 from regulars.domain.base import digest
 from regulars.domain.business import Business
+from regulars.domain.business_state import BusinessState
 from regulars.domain.errors import BadInput, NotFound
-from regulars.domain.shop import Shop
 from regulars.web.console import access, wording
-from regulars.web.http import Call, Endpoint, Response
+from regulars.web.http import Endpoint, Request, Response
 
 ROOT = "/console"
 STATIC = {path.name: path.read_text("utf-8") for path in (Path(__file__).parent / "static").iterdir()}
@@ -69,7 +69,7 @@ def download(name: str, value: Any) -> Response:
 
 
 @dataclass(frozen=True)
-class Visit(Call):
+class ConsoleRequest(Request):
     @cached_property
     def form(self) -> dict[str, str]:
         fields = parse_qsl(self.content(_MAX_FORM_BYTES).decode(errors="replace"), keep_blank_values=True)
@@ -94,7 +94,7 @@ class Visit(Call):
         return access.form_token(self)
 
     @cached_property
-    def shop(self) -> Shop:
+    def shop(self) -> BusinessState:
         return self.app.store.shop.state()
 
     @cached_property

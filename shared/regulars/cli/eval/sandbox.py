@@ -16,16 +16,16 @@ from regulars.app.customers import birthdays
 from regulars.app.customers.profile import all_facts
 from regulars.app.inbound.receive import receive
 from regulars.app.turn.outcomes import outcome_of
+from regulars.cli.eval.judge import Seen
+from regulars.cli.eval.scenarios import Scenario, Step
 from regulars.cli.local.runtime import Local
-from regulars.cli.rehearsal.judge import Seen
-from regulars.cli.rehearsal.scenarios import Scenario, Step
 from regulars.domain.base import digest
 from regulars.domain.business import Business, Review
+from regulars.domain.business_state import Published
 from regulars.domain.customers import Birthday, Customer, Order, OrderItem
 from regulars.domain.facts import active
 from regulars.domain.messages import API, PLATFORMS, Message, Turn, turn_id
 from regulars.domain.products import Product
-from regulars.domain.shop import Published
 from regulars.ports import Model
 from regulars.settings import Settings
 from regulars.wiring import Wired
@@ -50,7 +50,7 @@ def _refuse(request: httpx.Request) -> httpx.Response:
     raise httpx.ConnectError("A rehearsal reaches nobody.", request=request)
 
 
-class Stage(Local):
+class Sandbox(Local):
     """Holds one scenario at a time."""
 
     def __init__(self, cast: Cast) -> None:
@@ -75,8 +75,8 @@ class Stage(Local):
         app.web_search = WebSearch(cast.settings, cast.http) if cast.settings.tavily_api_key else None
 
         # Review and a trial's list of senders would hold back the very replies that are to be read.
-        conversations = cast.business.conversations.but(only_senders=())
-        business = cast.business.but(review=Review(), conversations=conversations)
+        conversations = cast.business.conversations.replace(only_senders=())
+        business = cast.business.replace(review=Review(), conversations=conversations)
         first = Published(version=1, business=business, folder=business, by="folder", at=app.now())
         app.store.shop.publish(lambda _: first)
         if cast.products:
@@ -94,7 +94,7 @@ class Stage(Local):
             now, message_id = app.now(), digest(str(self._messages))
             where = {"channel": channel, "address": _CUSTOMER, "thread": channel, "at": now, "stored_at": now}
             message = Message.model_validate(where | {"id": message_id, "direction": "in", "status": "received"})
-            receive(app, self._stored(), message.but(text=text))
+            receive(app, self._stored(), message.replace(text=text))
         turn, reply = self._outcome()
         stored = self._stored()
         reply = reply if reply and reply.was_said else None
@@ -130,5 +130,5 @@ def _customer(scenario: Scenario, today: datetime) -> Customer:
     )
     customer = Customer(id=_CUSTOMER, **profile.model_dump(exclude={"orders"}), orders=tuple(orders))
     if any(step.birthday for step in scenario.turn):
-        return customer.but(birthday=Birthday(month=today.month, day=today.day), email_consent=True)
+        return customer.replace(birthday=Birthday(month=today.month, day=today.day), email_consent=True)
     return customer

@@ -21,7 +21,7 @@ from regulars.adapters.importers.cells import (
     unique,
 )
 from regulars.adapters.importers.dates import DateOrder
-from regulars.adapters.importers.reading import MAX_TEXT, BadRow, Report, quoted
+from regulars.adapters.importers.reading import MAX_TEXT, BadRow, ReadingLog, quoted
 from regulars.adapters.importers.safety import Declaration
 from regulars.adapters.importers.tables import Row
 from regulars.domain.base import digest
@@ -33,7 +33,7 @@ MAX_VARIANTS = 2_048  # Shopify's own limit.
 
 
 @dataclass(slots=True)
-class Draft:
+class ProductDraft:
     row: int
     id: str
     name: str
@@ -73,9 +73,9 @@ class Draft:
         self.variants.append(Variant(name=one_line(name), sku=sku, price=price, stock=stock))
 
 
-class Shelf:
-    def __init__(self, rows: Iterable[Row], price_places: list[int], report: Report) -> None:
-        self.drafts: dict[str, Draft] = {}
+class ProductBuilder:
+    def __init__(self, rows: Iterable[Row], price_places: list[int], report: ReadingLog) -> None:
+        self.drafts: dict[str, ProductDraft] = {}
         self.prices = Prices(rows, price_places, report)
         self._report = report
         self._named: dict[str, str] = {}
@@ -86,7 +86,7 @@ class Shelf:
         slug = "-".join(re.findall(r"[^\W_]+", fold(name)))[:100]
         return slug if slug and self._named.setdefault(slug, same) == same else f"{slug}-{digest(same)[:6]}".lstrip("-")
 
-    def start(self, row: Row, id: str, name: str) -> Draft:
+    def start(self, row: Row, id: str, name: str) -> ProductDraft:
         name = one_line(prose(name))
         if not name:
             raise BadRow("It has no product name.")
@@ -96,7 +96,7 @@ class Shelf:
             raise BadRow(f"A spreadsheet has rounded its id to {quoted(id)}. Import the original export.")
         if id in self.drafts:
             raise BadRow(f"The id {quoted(id)} is already used in row {self.drafts[id].row}.")
-        self.drafts[id] = Draft(row.number, id, name)
+        self.drafts[id] = ProductDraft(row.number, id, name)
         return self.drafts[id]
 
     def price(
@@ -146,7 +146,7 @@ class Shelf:
                 self._report.warn(draft.row, "It has no price, so it is not offered.")
             yield product
 
-    def _finish(self, draft: Draft) -> Product:
+    def _finish(self, draft: ProductDraft) -> Product:
         every = draft.for_all + draft.for_one
         allergens = unique(name for found in every for name in found.allergens)
         allergens = tuple(name for name in allergens if name != "none") or allergens
@@ -172,7 +172,7 @@ class Shelf:
             currency=draft.currency,
         )
 
-    def _link(self, draft: Draft) -> str:
+    def _link(self, draft: ProductDraft) -> str:
         link = draft.url.replace(" ", "%20")
         if is_link(link):
             return link

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from regulars.domain.business import Business
+from regulars.domain.business_state import BusinessState
 from regulars.domain.consent import WINDOW, WINDOWED, Consent, quiet_until
 from regulars.domain.conversation import Conversation
 from regulars.domain.messages import Message
-from regulars.domain.shop import Shop
 
 WINDOW_CLOSED = "the platform's 24-hour window has closed"
 PAUSED = "the owner has this conversation"
@@ -36,8 +36,13 @@ class Fail:
     reason: str
 
 
-def obstacle(
-    message: Message, conversation: Conversation, shop: Shop, business: Business, consent: Consent, now: datetime
+def block_reason(
+    message: Message,
+    conversation: Conversation,
+    shop: BusinessState,
+    business: Business,
+    consent: Consent,
+    now: datetime,
 ) -> Wait | Cancel | Fail | None:
     if message.not_after and now >= message.not_after:
         return Cancel("its day has passed")
@@ -58,7 +63,7 @@ def obstacle(
     return None
 
 
-def _pause(message: Message, conversation: Conversation, shop: Shop, now: datetime) -> Wait | Cancel | None:
+def _pause(message: Message, conversation: Conversation, shop: BusinessState, now: datetime) -> Wait | Cancel | None:
     if message.trigger == "owner" or message.approved:
         return None
     if shop.paused:
