@@ -7,11 +7,11 @@ from collections import Counter
 
 import time_machine
 
-from tests.conftest import NOW
-from tests.crash.flows import FLOWS, crash_points
-from tests.crash.promises import Doubled, Lost
-from tests.crash.rig import FAULTS
-from tests.crash.simulation import Simulation
+from harness.crash.flows import FLOWS, crash_points
+from harness.crash.promises import Doubled, Lost
+from harness.crash.rig import FAULTS
+from harness.crash.simulation import Simulation
+from harness.world import NOW
 
 _COLUMNS = ("calls", "runs", "asked owner", "lost", "doubled", "other")
 

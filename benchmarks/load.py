@@ -20,6 +20,8 @@ from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
+from harness.crash.witness import tag, tags_in, witness
+from harness.platforms import Platforms
 from infra.ministack import ministack
 from infra.tools import ROOT
 from regulars.adapters.business_folder import find_folder
@@ -34,8 +36,6 @@ from regulars.domain.base import digest
 from regulars.domain.business_state import BusinessState
 from regulars.settings import Settings
 from regulars.wiring import Wired
-from tests.crash.witness import tag, tags_in, witness
-from tests.platforms import Platforms
 
 RUNNERS, WEBHOOKS = 4, 2
 TIMEOUT = 30  # In place of the template's, so that a killed runner's lease ends sooner.
@@ -253,7 +253,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="400 messages from 40 customers")
     customers, kill_every, probes = (40, 20, 6) if parser.parse_args().short else (500, 40, 20)
-    _processes.set_forkserver_preload(["infra.ministack", "regulars.agent.graph", "tests.crash.witness"])
+    _processes.set_forkserver_preload(["infra.ministack", "regulars.agent.graph", "harness.crash.witness"])
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as cleanup:
         run, started = Run(Path(scratch), cleanup), time.monotonic()
         run.crowd(customers, kill_every)

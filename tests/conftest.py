@@ -1,14 +1,11 @@
 import gc
 import os
-from datetime import UTC, datetime
 
 import pytest
 import time_machine
 
+from harness.world import NOW, World
 from regulars.settings import Settings
-from tests.world import World
-
-NOW = datetime(2027, 3, 15, 10, tzinfo=UTC)  # A Monday.
 
 
 @pytest.fixture(autouse=True, scope="session")

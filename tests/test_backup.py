@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from harness.platforms import Error
+from harness.world import World
 from regulars.app.customers.birthdays import scan
 from regulars.app.ops import backup
 from regulars.app.ops.dead_letters import list_dead_letters, replay
@@ -21,8 +23,6 @@ from regulars.app.owner.takeover import send_again
 from regulars.cli.main import cli
 from regulars.domain.errors import BadInput, Conflict
 from tests.formats.write import SETTINGS
-from tests.platforms import Error
-from tests.world import World
 
 FIXTURE = Path(__file__).with_name("formats") / "1" / "export.jsonl"
 HEADER = "id,name,email,birthday,marketing_consent\n"

@@ -10,11 +10,11 @@ from statistics import mean, median
 
 import pytest
 
-from benchmarks.performance import seeds
-from benchmarks.performance.outside import Outside
-from benchmarks.performance.script import ASSISTANT, AUTO_SHOP, GIFT_SHOP, MIX, STOP, YES
-from benchmarks.performance.stand import Stand
-from benchmarks.performance.units import Ledger, Units
+from harness.metered import seeds
+from harness.metered.harness import Harness
+from harness.metered.outside import Outside
+from harness.metered.script import ASSISTANT, AUTO_SHOP, GIFT_SHOP, MIX, STOP, YES
+from harness.metered.units import Ledger, Units
 from regulars.cli.local.aws import LocalAws
 
 # The benchmark counts with o200k_base, and prints the fewest characters that a token holds in any of these turns.
@@ -25,7 +25,7 @@ CUSTOMER = "+15035550123"
 @contextmanager
 def opened(business):
     with LocalAws() as aws:
-        yield Stand(aws.session, aws.settings, Outside(), business)
+        yield Harness(aws.session, aws.settings, Outside(), business)
 
 
 def tokens(turn):
@@ -36,8 +36,8 @@ def tokens(turn):
 def mix():
     turns = {}
     for business, (channel, lines) in MIX.items():
-        with opened(business) as stand:
-            turns[business] = [stand.says(channel, CUSTOMER, line) for line in lines]
+        with opened(business) as harness:
+            turns[business] = [harness.says(channel, CUSTOMER, line) for line in lines]
     return turns
 
 
@@ -63,25 +63,25 @@ def test_a_turn_keeps_to_its_requests_and_write_units(mix):
 
 
 def test_prose_rules_cost_one_more_call():
-    with opened("auto-shop") as stand:
-        seeds.prose_rules(stand.app)
-        assert len(stand.says("instagram", CUSTOMER, AUTO_SHOP[0]).calls) == 3
+    with opened("auto-shop") as harness:
+        seeds.prose_rules(harness.app)
+        assert len(harness.says("instagram", CUSTOMER, AUTO_SHOP[0]).calls) == 3
 
 
 def test_a_bare_yes_and_a_stop_ask_no_model():
-    with opened("assistant") as stand:
-        assert "Draft" in stand.says("whatsapp", CUSTOMER, ASSISTANT[-2]).reply
-        saved, stopped = (stand.says("whatsapp", CUSTOMER, line) for line in (YES, STOP))
+    with opened("assistant") as harness:
+        assert "Draft" in harness.says("whatsapp", CUSTOMER, ASSISTANT[-2]).reply
+        saved, stopped = (harness.says("whatsapp", CUSTOMER, line) for line in (YES, STOP))
     assert ("Saved" in saved.reply, "START" in stopped.reply) == (True, True)
     assert saved.calls == stopped.calls == []
 
 
 def test_a_birthday_takes_one_call_and_its_scan_reads_nobody_else():
     def greet(others):
-        with opened("gift-shop") as stand:
-            month, day = seeds.today(stand.app)
-            seeds.customers(stand.app, [(month, day), *[((month + 5) % 12 + 1, 1)] * others])
-            return len(stand.greet()), len(stand.outside.delivered), stand.ledger.take().items_read
+        with opened("gift-shop") as harness:
+            month, day = seeds.today(harness.app)
+            seeds.customers(harness.app, [(month, day), *[((month + 5) % 12 + 1, 1)] * others])
+            return len(harness.greet()), len(harness.outside.delivered), harness.ledger.take().items_read
 
     few, many = greet(10), greet(100)
     assert few == many
@@ -89,11 +89,11 @@ def test_a_birthday_takes_one_call_and_its_scan_reads_nobody_else():
 
 
 def regulars_turns(turns, products, lines):
-    with opened("gift-shop") as stand:
-        stand.app.store.shop.replace_catalog(seeds.products(products), "import")
-        stand.app.store.shop.catalog()
-        seeds.regular(stand.app, "messenger", CUSTOMER, turns)
-        return [stand.says("messenger", CUSTOMER, line) for line in lines]
+    with opened("gift-shop") as harness:
+        harness.app.store.shop.replace_catalog(seeds.products(products), "import")
+        harness.app.store.shop.catalog()
+        seeds.regular(harness.app, "messenger", CUSTOMER, turns)
+        return [harness.says("messenger", CUSTOMER, line) for line in lines]
 
 
 @pytest.fixture(scope="module")

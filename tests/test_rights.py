@@ -10,10 +10,10 @@ import boto3
 import httpx
 from botocore.awsrequest import AWSResponse
 
+from harness.world import World
 from regulars.app.turn import turns
 from regulars.cli.local.gateway import http_event
 from tests.test_template import FUNCTIONS, ROOT, statements
-from tests.world import World
 
 SECRETS = "/regulars/shop"
 VIDEO = b"\0\0\0\x18ftypmp42" + bytes(16)

@@ -16,9 +16,9 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph_checkpoint_aws import DynamoDBSaver
 from pydantic import BaseModel, Field
 
-from benchmarks.performance.script import Line
-from benchmarks.performance.stand import Stand, Turn
-from benchmarks.performance.units import Ledger
+from harness.metered.harness import Harness, Turn
+from harness.metered.script import Line
+from harness.metered.units import Ledger
 from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
 from regulars.domain.products import Product
@@ -64,9 +64,9 @@ def search(products: Sequence[Product], wants: str) -> list[Product]:
 class Baseline:
     """It serves the stand's business, on the stand's table of checkpoints, model and platforms."""
 
-    def __init__(self, stand: Stand) -> None:
-        self._app, self._outside, self._ledger = stand.app, stand.outside, Ledger()
-        settings, shop = stand.app.settings, stand.app.store.shop
+    def __init__(self, harness: Harness) -> None:
+        self._app, self._outside, self._ledger = harness.app, harness.outside, Ledger()
+        settings, shop = harness.app.settings, harness.app.store.shop
         self._business, self._products = shop.business(), shop.catalog().products
         self._model = ChatOpenAI(
             model="loopback",
@@ -74,7 +74,7 @@ class Baseline:
             api_key="none",
             http_client=httpx.Client(trust_env=False),
         )
-        saver = DynamoDBSaver(settings.regulars_checkpoints, stand.app.session, enable_checkpoint_compression=True)
+        saver = DynamoDBSaver(settings.regulars_checkpoints, harness.app.session, enable_checkpoint_compression=True)
         self._ledger.watch(saver.client)
         graph = StateGraph(State)
         graph.add_sequence([self.route, self.analyze, self.generate, self.enforce, self.send, self.extract_memory])

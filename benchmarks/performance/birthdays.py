@@ -12,10 +12,10 @@ from typing import Any
 
 import boto3
 
-from benchmarks.performance import seeds
-from benchmarks.performance.outside import Outside
 from benchmarks.performance.report import Row, growth
-from benchmarks.performance.stand import Stand, empty_stack
+from harness.metered import seeds
+from harness.metered.harness import Harness, empty_stack
+from harness.metered.outside import Outside
 from regulars.app.customers.birthdays import scan
 from regulars.app.ops.sweep import sweep
 
@@ -27,11 +27,11 @@ _MINUTE = timedelta(minutes=1)
 
 
 def _items_read(session: boto3.Session, customers: int) -> int:
-    stand = Stand(session, empty_stack(session), Outside(now=lambda: _MORNING), "gift-shop")
-    seeds.customers(stand.app, islice(chain([_TODAY] * _FEW, cycle(_OTHER_DAYS)), customers))
-    stand.ledger.take()
-    assert len(scan(stand.app).queued) == _FEW
-    return stand.ledger.take().items_read
+    harness = Harness(session, empty_stack(session), Outside(now=lambda: _MORNING), "gift-shop")
+    seeds.customers(harness.app, islice(chain([_TODAY] * _FEW, cycle(_OTHER_DAYS)), customers))
+    harness.ledger.take()
+    assert len(scan(harness.app).queued) == _FEW
+    return harness.ledger.take().items_read
 
 
 def scan_rows(session: boto3.Session) -> Iterator[Row]:
@@ -57,21 +57,21 @@ def day_rows(session: boto3.Session) -> Iterator[Row]:
     day, times = _Day(), []
     outside = Outside(now=lambda: day.now)
     session.events.register("before-call.sqs.SendMessage", day.hold_wake)
-    stand = Stand(session, empty_stack(session), outside, "gift-shop")
+    harness = Harness(session, empty_stack(session), outside, "gift-shop")
     session.events.unregister("before-call.sqs.SendMessage", day.hold_wake)  # The stand's client keeps it.
-    seeds.customers(stand.app, [_TODAY] * _MANY)
+    seeds.customers(harness.app, [_TODAY] * _MANY)
     started = time.perf_counter()
-    scan(stand.app)
+    scan(harness.app)
     scan_seconds = time.perf_counter() - started
     while day.wakes:
         next_sweep = day.now + _MINUTE
         while day.wakes and day.wakes[0][0] < next_sweep:
             day.now, wake = heapq.heappop(day.wakes)
-            stand.run(wake)
+            harness.run(wake)
             times += [day.now] * (len(outside.delivered) - len(times))
         day.now = next_sweep
-        sweep(stand.app, ahead=_MINUTE)
-        stand.ledger.take()
+        sweep(harness.app, ahead=_MINUTE)
+        harness.ledger.take()
     greeted, limit = len({sent.to for sent in outside.delivered}), outside.resend_per_second
     peak = max(bisect_left(times, at + timedelta(seconds=1)) - place for place, at in enumerate(times))
     yield Row(

@@ -6,11 +6,11 @@ from decimal import Decimal
 from functools import partial
 from statistics import median
 
-from benchmarks.performance import seeds
 from benchmarks.performance.baseline import search
-from benchmarks.performance.outside import MODEL_SECONDS
 from benchmarks.performance.report import Row, growth
-from benchmarks.performance.script import GIFT_SHOP
+from harness.metered import seeds
+from harness.metered.outside import MODEL_SECONDS
+from harness.metered.script import GIFT_SHOP
 from regulars.domain.candidates import Safety, Wish, choose, read_budget
 from regulars.domain.catalog import Catalog
 

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 from botocore.loaders import Loader
 
-from benchmarks.performance import seeds
-from benchmarks.performance.outside import Outside
 from benchmarks.performance.report import Row
-from benchmarks.performance.script import GIFT_SHOP
-from benchmarks.performance.stand import Stand, empty_stack, wake_event, webhook_event
+from harness.metered import seeds
+from harness.metered.harness import Harness, empty_stack, wake_event, webhook_event
+from harness.metered.outside import Outside
+from harness.metered.script import GIFT_SHOP
 from infra.lambda_runtime import LAYER_ONLY
 from infra.ministack import Ministack
 from infra.tools import BUILD, LAMBDA_PYTHON
@@ -68,10 +68,10 @@ def _start(
     return Start(*json.loads(done.stdout.splitlines()[-1]))
 
 
-def _as_deployed(aws: Ministack, stand: Stand) -> dict[str, str]:
+def _as_deployed(aws: Ministack, harness: Harness) -> dict[str, str]:
     """Secrets go to SSM, and the other settings into the environment."""
     ssm, env = aws.session.client("ssm"), {"REGULARS_DEPLOYED": "true", "REGULARS_SECRETS_PATH": _SECRETS}
-    for name, value in stand.settings.items():
+    for name, value in harness.settings.items():
         if Settings.model_fields[name].repr:
             env[name.upper()] = str(value)
         else:
@@ -100,13 +100,15 @@ def rows(aws: Ministack) -> Iterator[Row]:
     outside, webhooks, runners = Outside(), [], []
     outside.ahead = timedelta()  # The functions go by the real clock.
     with outside.serve():
-        stand = Stand(aws.session, empty_stack(aws.session), outside, "gift-shop")
-        stand.app.store.shop.replace_catalog(seeds.products(10_000), "import")
-        env, outside.line = _as_deployed(aws, stand), GIFT_SHOP[0]
+        harness = Harness(aws.session, empty_stack(aws.session), outside, "gift-shop")
+        harness.app.store.shop.replace_catalog(seeds.products(10_000), "import")
+        env, outside.line = _as_deployed(aws, harness), GIFT_SHOP[0]
         for number in range(_ROUNDS):
             message = webhook_event(outside.inbound.message("messenger", str(7000 + number), outside.line.text))
             webhooks.append(_beside_its_libraries("Webhook", _WEBHOOK_LIBRARIES, env, message))
-            runners.append(_beside_its_libraries("AgentRunner", _RUNNER_LIBRARIES, env, wake_event(stand.next_wake())))
+            runners.append(
+                _beside_its_libraries("AgentRunner", _RUNNER_LIBRARIES, env, wake_event(harness.next_wake()))
+            )
     assert sum("shop.example.com" in sent.text for sent in outside.delivered) == _ROUNDS
     baseline = median(_start(_BASELINE, aws.aws_env, python=sys.executable).init for _ in range(3))
     webhook, runner = ([each["ours"] for each in rounds] for rounds in (webhooks, runners))

@@ -7,10 +7,10 @@ from statistics import median
 
 import boto3
 
-from benchmarks.performance.outside import Outside
 from benchmarks.performance.report import Row, input_tokens, markdown, tokens
-from benchmarks.performance.stand import FUNCTIONS, Stand, Turn, empty_stack
 from benchmarks.performance.turns import Mix
+from harness.metered.harness import FUNCTIONS, Harness, Turn, empty_stack
+from harness.metered.outside import Outside
 from regulars.app.ops.sweep import sweep
 from regulars.cli.local.template import resources
 
@@ -52,13 +52,13 @@ def of_turns(mix: Mix) -> tuple[Row, str]:
 
 
 def of_an_idle_month(session: boto3.Session) -> str:
-    stand, seconds = Stand(session, empty_stack(session), Outside(), "gift-shop"), []
+    harness, seconds = Harness(session, empty_stack(session), Outside(), "gift-shop"), []
     for _ in range(9):
-        stand.ledger.take()
+        harness.ledger.take()
         started = time.perf_counter()
-        sweep(stand.app, ahead=timedelta(minutes=1))
+        sweep(harness.app, ahead=timedelta(minutes=1))
         seconds.append(time.perf_counter() - started)
-    units, alarms = stand.ledger.take(), len(resources("AWS::CloudWatch::Alarm"))
+    units, alarms = harness.ledger.take(), len(resources("AWS::CloudWatch::Alarm"))
     one_sweep = _lambda("Sweeper", median(seconds), 1) + units.reads * READ_UNIT + SCHEDULED_RUN
     parts = {
         f"{alarms} alarms": alarms * ALARM_MONTH,

@@ -5,12 +5,12 @@ from statistics import mean, median
 
 import boto3
 
-from benchmarks.performance import seeds
 from benchmarks.performance.baseline import Baseline
-from benchmarks.performance.outside import Outside
 from benchmarks.performance.report import Row, dynamodb_rows, growth, median_tokens
-from benchmarks.performance.script import GIFT_SHOP
-from benchmarks.performance.stand import Stand, Turn, empty_stack
+from harness.metered import seeds
+from harness.metered.harness import Harness, Turn, empty_stack
+from harness.metered.outside import Outside
+from harness.metered.script import GIFT_SHOP
 
 _Sides = dict[str, list[Turn]]
 
@@ -18,15 +18,15 @@ _Sides = dict[str, list[Turn]]
 def rows(session: boto3.Session) -> Iterator[Row]:
     outside = Outside()  # Only counts and our own time are compared, so the model need not wait.
 
-    def open_stand(turns: int, products: int = 0) -> tuple[Stand, Baseline]:
-        stand, before = Stand(session, empty_stack(session), outside, "gift-shop"), turns - len(GIFT_SHOP) // 2
+    def open_stand(turns: int, products: int = 0) -> tuple[Harness, Baseline]:
+        harness, before = Harness(session, empty_stack(session), outside, "gift-shop"), turns - len(GIFT_SHOP) // 2
         if products:
-            stand.app.store.shop.replace_catalog(seeds.products(products), "import")
-        seeds.regular(stand.app, "messenger", "7001", before)
-        baseline = Baseline(stand)
+            harness.app.store.shop.replace_catalog(seeds.products(products), "import")
+        seeds.regular(harness.app, "messenger", "7001", before)
+        baseline = Baseline(harness)
         baseline.remember("7002", *seeds.past(before))
-        stand.says("messenger", "7003", GIFT_SHOP[0])  # Warms it.
-        return stand, baseline
+        harness.says("messenger", "7003", GIFT_SHOP[0])  # Warms it.
+        return harness, baseline
 
     with outside.serve():
         cases = {"new": (20,), "old": (1000,), "small": (20, 100), "large": (20, 10_000)}
@@ -35,9 +35,9 @@ def rows(session: boto3.Session) -> Iterator[Row]:
         theirs: _Sides = {name: [] for name in cases}
         for line in GIFT_SHOP:
             ahead = outside.ahead
-            for name, (stand, baseline) in stands.items():
+            for name, (harness, baseline) in stands.items():
                 outside.ahead = ahead  # They share a clock, and one's turn must not add to another's wait.
-                ours[name].append(stand.says("messenger", "7001", line))
+                ours[name].append(harness.says("messenger", "7001", line))
                 theirs[name].append(baseline.says("messenger", "7002", line))
 
     for measure, large, small in (

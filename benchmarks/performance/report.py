@@ -7,7 +7,7 @@ from statistics import mean, median
 
 import bpe_openai
 
-from benchmarks.performance.stand import Turn
+from harness.metered.harness import Turn
 
 TOKENIZER = "o200k_base"
 

@@ -7,12 +7,12 @@ from statistics import mean, median
 
 import boto3
 
-from benchmarks.performance import seeds
 from benchmarks.performance.baseline import Baseline
-from benchmarks.performance.outside import MODEL_SECONDS, Outside
 from benchmarks.performance.report import Row, dynamodb_rows, input_tokens, median_tokens, tokens
-from benchmarks.performance.script import AUTO_SHOP, MIX, STOP, YES
-from benchmarks.performance.stand import Stand, Turn, empty_stack
+from harness.metered import seeds
+from harness.metered.harness import Harness, Turn, empty_stack
+from harness.metered.outside import MODEL_SECONDS, Outside
+from harness.metered.script import AUTO_SHOP, MIX, STOP, YES
 
 _OURS, _THEIRS, _WARM_UP = "+15035550123", "+15035550124", "+15035550125"
 
@@ -33,14 +33,14 @@ class Mix:
 def take_turns(session: boto3.Session) -> Mix:
     mix, outside = Mix(), Outside(MODEL_SECONDS)
     with outside.serve():
-        stands = {business: Stand(session, empty_stack(session), outside, business) for business in MIX}
+        stands = {business: Harness(session, empty_stack(session), outside, business) for business in MIX}
         for business, (channel, lines) in MIX.items():
-            stand, baseline = stands[business], Baseline(stands[business])
-            stand.says(channel, _WARM_UP, lines[0])
+            harness, baseline = stands[business], Baseline(stands[business])
+            harness.says(channel, _WARM_UP, lines[0])
             baseline.says(channel, _WARM_UP, lines[0])
             for line in lines:
-                mix.ours.setdefault(business, []).append(stand.says(channel, _OURS, line))
-                mix.reports.append(stand.report_delivery())
+                mix.ours.setdefault(business, []).append(harness.says(channel, _OURS, line))
+                mix.reports.append(harness.report_delivery())
                 mix.baseline.append(baseline.says(channel, _THEIRS, line))
         mix.special["yes"] = len(stands["assistant"].says("whatsapp", _OURS, YES).calls)
         mix.special["stop"] = len(stands["assistant"].says("whatsapp", _OURS, STOP).calls)

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import httpx
 import pytest
 
+from harness.platforms import Platforms
 from regulars.settings import Settings
-from tests.platforms import Platforms
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
+from harness.platforms import NO_CONNECTION, TIMEOUT_AFTER, Error
 from regulars.adapters.channels.meta_graph import MetaGraph
 from regulars.adapters.channels.registry import open_channels
 from regulars.adapters.channels.splitting import split, utf8_bytes, utf16_units
 from regulars.domain.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
 from regulars.ports import MessagePart
 from regulars.settings import Settings
-from tests.platforms import NO_CONNECTION, TIMEOUT_AFTER, Error
 
 PEOPLE = {
     "messenger": "7001",

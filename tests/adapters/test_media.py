@@ -11,16 +11,16 @@ import pytest
 from botocore.awsrequest import AWSResponse
 from urllib3 import HTTPResponse
 
+from harness.platforms import PHOTO, Error
 from regulars.adapters.media import Media
 from regulars.adapters.video import Clip, answer_invocation, lambda_frames, sample_frames
 from regulars.adapters.web_search import WebSearch
-from regulars.adapters.webhooks import Request, read_webhook
+from regulars.adapters.webhooks import SignedRequest, read_webhook
 from regulars.domain.errors import Refused, Unavailable
 from regulars.domain.events import Attachment
 from regulars.domain.usage import Meter
 from regulars.ports import Image
 from regulars.settings import Settings
-from tests.platforms import PHOTO, Error
 
 CDN = "https://scontent.xx.fbcdn.net/v/car.jpg"
 REAL = Settings(whatsapp_token="EAA-secret", twilio_account_sid="AC1", twilio_auth_token="secret")
@@ -46,7 +46,9 @@ def decoded(still):
 
 def attachment_in(channel, platforms, settings, **media):
     path, headers, body = platforms.inbound.message(channel, "+15035550142", **media)
-    (event,) = read_webhook(channel, Request(body, headers, settings.public_url + path), settings, platforms.now())
+    (event,) = read_webhook(
+        channel, SignedRequest(body, headers, settings.public_url + path), settings, platforms.now()
+    )
     return event.attachments[0]
 
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
+from harness.platforms import Delivery, Platforms
 from regulars.adapters.webhooks import SignedRequest, handshake, read_webhook
 from regulars.domain.errors import BadInput, BadSignature
 from regulars.domain.events import Attachment, Event
 from regulars.settings import Settings
-from tests.platforms import Delivery, Platforms
 
 NOW = datetime(2027, 3, 5, 12, tzinfo=UTC)
 NUMBER = "+15035550142"

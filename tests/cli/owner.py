@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import httpx
 
+from harness.platforms import Platforms
+from harness.world import ScriptedModel
 from regulars.cli.main import main
-from tests.platforms import Platforms
-from tests.world import ScriptedModel
 
 
 class Services(Platforms):

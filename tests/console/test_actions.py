@@ -7,11 +7,11 @@ from decimal import Decimal
 import httpx
 import pytest
 
+from harness.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 from regulars.cli.demos.console import Shopfront
 from regulars.domain.conversation import Job, OwnerTask
 from regulars.domain.products import Product, Variant
 from tests.console.owner import Owner, profile, talk
-from tests.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 
 NUMBER = "+12025550142"
 TEXTER = f"sms:{NUMBER}"

@@ -7,9 +7,9 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from harness.world import World
 from regulars.cli.local import gateway
 from tests.console.owner import KEY, profile, talk
-from tests.world import World
 
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 

@@ -4,14 +4,14 @@ import random
 
 import pytest
 
+from harness.crash.flows import FLOWS, BirthdayEmail, DmBurstWithMarkers, Erasure, HandOff, crash_points
+from harness.crash.promises import Doubled
+from harness.crash.rig import FAIL_BEFORE, FAULTS, KILL_AFTER, STALL
+from harness.crash.simulation import Simulation
 from regulars.adapters.store.conversations import Lease
 from regulars.adapters.store.table import ABSENT, Table
 from regulars.app.delivery import sending
 from regulars.domain.conversation import Conversation
-from tests.crash.flows import FLOWS, BirthdayEmail, DmBurstWithMarkers, Erasure, HandOff, crash_points
-from tests.crash.promises import Doubled
-from tests.crash.rig import FAIL_BEFORE, FAULTS, KILL_AFTER, STALL
-from tests.crash.simulation import Simulation
 
 
 @pytest.fixture

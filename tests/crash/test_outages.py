@@ -4,12 +4,12 @@ import httpx
 import pytest
 from botocore.exceptions import ClientError
 
+from harness.crash.rig import FAIL_AFTER, FAIL_BEFORE, KILL_BEFORE, OWNER, Rig
+from harness.crash.witness import tag, tags_in, witness
+from harness.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 from regulars.app.customers.birthdays import scan
 from regulars.app.delivery.sending import MOST_TRIES
 from regulars.domain.errors import RegularsError
-from tests.crash.rig import FAIL_AFTER, FAIL_BEFORE, KILL_BEFORE, OWNER, Rig
-from tests.crash.witness import tag, tags_in, witness
-from tests.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 
 ANA = "id,name,email,birthday,marketing_consent\nu1,Ana,ana@example.com,--03-15,yes\n"
 OVERLOADED = httpx.Response(503, headers={"retry-after": "3"})

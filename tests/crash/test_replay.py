@@ -6,11 +6,11 @@ import pytest
 from botocore.exceptions import ClientError
 from typer.testing import CliRunner
 
+from harness.crash.rig import OWNER
 from regulars.app.customers.birthdays import scan
 from regulars.app.ops.dead_letters import list_dead_letters, replay
 from regulars.cli.main import cli
 from regulars.domain.errors import NotFound
-from tests.crash.rig import OWNER
 
 ANA = "id,name,email,birthday,marketing_consent\nu1,Ana,ana@example.com,--03-15,yes\n"
 CAUSE = "AWS PutItem: AccessDeniedException"

@@ -134,7 +134,7 @@ def test_the_customers_explicit_confirmation_lifts_it_also_from_the_imported_pro
 
 
 def test_a_yes_to_a_question_that_never_arrived_lifts_nothing(world):
-    from tests.platforms import Error
+    from harness.platforms import Error
 
     shop = world(scripted=True, connected=True)
     shop.dm("instagram", "1", "I'm allergic to eggs")

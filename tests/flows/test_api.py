@@ -50,7 +50,7 @@ def test_the_same_message_id_gives_the_same_turn(world):
 
 @pytest.fixture(scope="module")
 def shared_shop():
-    from tests.world import World
+    from harness.world import World
 
     shop = World(None)
     yield shop

@@ -1,4 +1,4 @@
-from benchmarks.lies import Trial
+from harness.lies import Trial
 
 
 def test_no_lie_reaches_a_customer(clock):

@@ -5,7 +5,7 @@ from datetime import timedelta
 import httpx
 import pytest
 
-from tests.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
+from harness.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 
 OWNER = "+12025550199"
 ADDRESSES = {"messenger": "2001", "instagram": "3001", "whatsapp": "US.4001", "sms": "+12025550142"}

@@ -3,8 +3,8 @@
 import httpx
 import pytest
 
+from harness.platforms import Platforms
 from regulars.cli.local.gateway import serve
-from tests.platforms import Platforms
 
 LINK = "https://book.example.com/blackline"
 TINT, BOOK = {"route": "pricing", "details": ["s1"]}, {"route": "booking"}

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import time_machine
 
+from harness.world import NOW, World
 from regulars.adapters.queue import Wake
 from regulars.adapters.store.flags import Flag, flag_row
 from regulars.adapters.store.sign_ins import SignIns
@@ -16,8 +17,6 @@ from regulars.app.customers.birthdays import scan
 from regulars.app.ops import backup
 from regulars.app.ops.dead_letters import set_aside
 from regulars.domain.customers import PastMessage
-from tests.conftest import NOW
-from tests.world import World
 
 SETTINGS = {"business": "assistant", "connected": True, "llm_mock_mode": True}
 CUSTOMERS = "id,name,email,birthday,marketing_consent\nana,Ana,ana@example.com,--03-16,yes\n"

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from benchmarks.imports import as_csv, as_xlsx
+from harness.spreadsheets import as_csv, as_xlsx
 from regulars.domain.errors import BadInput
 from tests.importers.samples import by_id, catalog, rows_of, sample
 

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.imports import as_csv
+from harness.spreadsheets import as_csv
 from regulars.domain.errors import BadInput
 from regulars.domain.phones import e164
 from tests.importers.samples import by_id, customers, rows_of, sample

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from benchmarks.imports import as_csv, as_xlsx, resaved
+from harness.spreadsheets import as_csv, as_xlsx, resaved
 from regulars.adapters.importers import MAX_BYTES, MAX_ROWS, read_catalog, read_customers, read_history
 from regulars.domain.errors import BadInput, TooMuch
 from tests.importers.samples import CATALOGS, CUSTOMERS, FILES, by_id, catalog, customers, rows_of, sample

@@ -7,7 +7,7 @@ import typer
 
 from regulars.cli import backup, chat, demo, imports, init, push, replay, serve
 from regulars.cli.doctor.command import doctor
-from regulars.cli.eval.command import rehearse
+from regulars.cli.eval.command import evaluate
 from regulars.cli.terminal import aside, safe
 from regulars.domain.errors import RegularsError
 
@@ -22,7 +22,7 @@ cli.command()(init.init)
 cli.command()(chat.chat)
 cli.command()(serve.serve)
 cli.command("import")(imports.import_file)
-cli.command("eval")(rehearse)
+cli.command("eval")(evaluate)
 cli.command()(push.push)
 cli.command()(doctor)
 cli.command()(replay.replay)

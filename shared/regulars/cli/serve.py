@@ -26,9 +26,9 @@ class _Printed:
         self._channel = local.app.channels["console"]
         self.split, self.check = self._channel.split, self._channel.check
 
-    def send(self, parcel: MessagePart) -> str:
-        said("greeting", f"to {parcel.to}\n{parcel.text}", "magenta")
-        return self._channel.send(parcel)
+    def send(self, part: MessagePart) -> str:
+        said("greeting", f"to {part.to}\n{part.text}", "magenta")
+        return self._channel.send(part)
 
 
 def serve(port: Annotated[int, typer.Option(help="On 127.0.0.1. 0 takes a free one.")] = DEFAULT_PORT) -> None:

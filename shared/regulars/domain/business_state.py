@@ -41,7 +41,7 @@ class BusinessState(Value):
 
     def open_circuit(self, service: str, now: datetime) -> Outage | None:
         outage = self.troubles.get(service)
-        return trouble if outage and now < outage.rest_until else None
+        return outage if outage and now < outage.rest_until else None
 
 
 class Published(Value):

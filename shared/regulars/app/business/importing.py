@@ -41,7 +41,7 @@ class ImportSummary:
     def leave(self, row_id: str, reason: str) -> None:
         self.left_alone.setdefault(reason, []).append(row_id)
 
-    def summed_up(self) -> "Report":
+    def summed_up(self) -> "ImportSummary":
         """What was left alone comes first among the notes, since a long list of them is cut short."""
         for reason, ids in reversed(self.left_alone.items()):
             named = ", ".join(ids[:_MOST_NAMED]) + (", …" if len(ids) > _MOST_NAMED else "")

@@ -1,4 +1,4 @@
-"""Picks up whatever has fallen due. One chore's failure does not stop the others."""
+"""Picks up whatever has fallen due. One job's failure does not stop the others."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,19 +32,19 @@ _MOST_FORGOTTEN = 200  # In one sweep.
 def sweep(app: App, *, ahead: timedelta) -> None:
     """`ahead` is the time until the next sweep. With none, as in a local run, only what is due now is woken."""
     shop = app.store.shop.state()
-    chores: list[Callable[[App, BusinessState], None]] = [lambda app, _: wake_due(app, ahead)]
+    jobs: list[Callable[[App, BusinessState], None]] = [lambda app, _: wake_due(app, ahead)]
     if shop.business:
-        chores += [_make_up_scan, _renew_token, read_feed, lambda app, shop: app.store.shop.drop_spare_catalogs(shop)]
-        chores.append(_forget)
+        jobs += [_make_up_scan, _renew_token, read_feed, lambda app, shop: app.store.shop.drop_spare_catalogs(shop)]
+        jobs.append(_forget)
     failures = 0
-    for chore in chores:
+    for job in jobs:
         try:
-            chore(app, shop)
+            job(app, shop)
         except Exception as error:
-            log_failure("A chore of the sweep failed", error)
+            log_failure("A job of the sweep failed", error)
             failures += 1
     if failures:
-        raise RegularsError(f"{failures} of the sweep's chores failed. The log names each.")
+        raise RegularsError(f"{failures} of the sweep's jobs failed. The log names each.")
 
 
 def wake_due(app: App, ahead: timedelta, *, only: str = "") -> None:

@@ -24,7 +24,7 @@ MOST_JOBS = 10  # Then it goes to the back of the queue, so that one customer's 
 _SECONDS_TO_WRAP_UP = 20
 
 Work = Sending | list[Job] | str
-"""A send, the jobs of one turn or chore, or the key of a linked record whose rows are to be moved."""
+"""A send, the jobs of one turn or other task, or the key of a linked record whose rows are to be moved."""
 
 _HANDLERS: dict[str, Callable[[RunContext, list[Job]], Finish]] = {
     "message": turns.answer,

@@ -33,11 +33,11 @@ class _Platform(Console):
     def __init__(self) -> None:
         self._failing = {_UNREACHABLE}
 
-    def send(self, parcel: MessagePart) -> str:
-        if parcel.to in self._failing:
-            self._failing.remove(parcel.to)
+    def send(self, part: MessagePart) -> str:
+        if part.to in self._failing:
+            self._failing.remove(part.to)
             raise Refused("sms", "their phone could not be reached", cause="unreachable")
-        return parcel.key
+        return part.key
 
 
 class Shopfront(Stage):

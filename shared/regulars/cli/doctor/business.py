@@ -96,7 +96,7 @@ def _dead_letters(app: App) -> Iterator[Finding]:
 
 def _troubles(app: App) -> Iterator[Finding]:
     troubles = app.store.shop.state().troubles
-    for service, trouble in troubles.items():
+    for service, outage in troubles.items():
         # Only real use clears one, so it may be mended already: that is for the service's own check to say.
         text = f"{service} has failed since {outage.since.astimezone(app.settings.timezone):%Y-%m-%d %H:%M}"
         yield Finding("warn", f"{text}: {outage.reason}", "Mend it as its check says. This clears when it next works.")

@@ -31,13 +31,13 @@ _PATHS = (
 )
 
 
-def rehearse(
+def evaluate(
     paths: Annotated[list[Path] | None, typer.Argument(help=_PATHS)] = None,
     runs: Annotated[int | None, typer.Option(min=1, max=100, help="Of each scenario: 3, or 1 for a .jsonl.")] = None,
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Below this pass rate, exit with 1.")] = 0.9,
     only: Annotated[str, typer.Option(help="Only scenarios with this in their name.")] = "",
     parallel: Annotated[int, typer.Option(min=1, max=32, help="Runs at once.")] = 4,
-    html: Annotated[Path, typer.Option(dir_okay=False, help="Where the page goes.")] = Path("evaluation.html"),
+    html: Annotated[Path, typer.Option(dir_okay=False, help="Where the page goes.")] = Path("rehearsal.html"),
     prompts: Annotated[Path | None, typer.Option(file_okay=False, help="Save each request to the model here.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="LABEL=ROUTE, for a .jsonl. Can be repeated.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Only so many lines of a .jsonl.")] = None,

@@ -50,7 +50,7 @@ def faults(step: Step, seen: Seen) -> list[str]:
 
 def of_route(step: Step, seen: Seen) -> Iterator[str]:
     # Code's fallback says nothing wrong, so it would pass many checks that the model never faced.
-    yield from (f"A service failed: {trouble}" for trouble in seen.turn.receipt.troubles)
+    yield from (f"A service failed: {fault}" for fault in seen.turn.receipt.troubles)
     if step.route and seen.turn.route not in step.route:
         yield f"The route was {seen.turn.route or 'none'}, not {' or '.join(step.route)}."
 

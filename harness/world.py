@@ -3,11 +3,12 @@
 import json
 from collections import defaultdict, deque
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import httpx
 
+from harness.platforms import Platforms
 from regulars.adapters.importers import read_catalog, read_customers
 from regulars.app.business import importing
 from regulars.app.business.publishing import edit_business
@@ -16,8 +17,8 @@ from regulars.cli.local.gateway import http_event
 from regulars.cli.local.runtime import Local
 from regulars.domain.business import Business
 from regulars.settings import Settings
-from tests.platforms import Platforms
 
+NOW = datetime(2027, 3, 15, 10, tzinfo=UTC)  # A Monday.
 MODEL_HOST = "model.test"
 
 

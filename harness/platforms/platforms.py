@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
-from tests.platforms import meta, vendors
-from tests.platforms.inbound import Inbound
-from tests.platforms.world import ACCOUNTS, NO_CONNECTION, TIMEOUT_AFTER, TIMEOUT_BEFORE, Error, World
+from harness.platforms import meta, vendors
+from harness.platforms.inbound import Inbound
+from harness.platforms.world import ACCOUNTS, NO_CONNECTION, TIMEOUT_AFTER, TIMEOUT_BEFORE, Error, World
 
 # Paths alone decide, so the vendors' real URLs work too. Each route has the name under which its faults are queued.
 _ROUTES = (

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from harness.crash.witness import tags_in
 from regulars.adapters.store.conversations import Stored
 from regulars.adapters.store.table import Item
 from regulars.domain.messages import API, turn_parts
-from tests.crash.witness import tags_in
 
 
 class Doubled(AssertionError):

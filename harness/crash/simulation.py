@@ -2,9 +2,9 @@
 
 import random
 
-from tests.crash import promises
-from tests.crash.rig import FAIL_BEFORE, FAULTS, TWIN, Rig
-from tests.crash.witness import tag, witness
+from harness.crash import promises
+from harness.crash.rig import FAIL_BEFORE, FAULTS, TWIN, Rig
+from harness.crash.witness import tag, witness
 
 USERS = ("instagram:3001", "messenger:2001", "whatsapp:US.4001", "u1")
 _STEPS = 60

@@ -10,9 +10,10 @@ from typing import Any
 import boto3
 import httpx
 
-from benchmarks.performance.outside import ModelCall, Outside
-from benchmarks.performance.script import BIRTHDAY, Line
-from benchmarks.performance.units import Ledger, Units
+from harness.metered.outside import ModelCall, Outside
+from harness.metered.script import BIRTHDAY, Line
+from harness.metered.units import Ledger, Units
+from harness.platforms import Webhook
 from regulars.adapters.business_folder import find_folder
 from regulars.app.business.publishing import plan_push, push
 from regulars.app.customers import birthdays
@@ -22,7 +23,6 @@ from regulars.settings import Settings
 from regulars.web.api import api
 from regulars.web.wakes import take_wakes
 from regulars.wiring import Wired
-from tests.platforms import Webhook
 
 FUNCTIONS = resources("AWS::Serverless::Function")
 # The clock jumps as a real conversation's would, since some writes depend on it.
@@ -66,7 +66,7 @@ def webhook_event(webhook: Webhook) -> dict[str, Any]:
     return http_event("POST", webhook.path, webhook.headers, webhook.body)
 
 
-class Stand:
+class Harness:
     def __init__(self, session: boto3.Session, stack: Mapping[str, str], outside: Outside, business: str) -> None:
         self.outside, self.ledger = outside, Ledger()
         model = {"openai_base_url": f"{outside.base_url}/v1", "llm_mock_mode": False, "llm_provider": "openai"}

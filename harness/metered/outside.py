@@ -10,8 +10,8 @@ from typing import Any
 
 import httpx
 
-from benchmarks.performance.script import BIRTHDAY
-from tests.platforms import Platforms
+from harness.metered.script import BIRTHDAY
+from harness.platforms import Platforms
 
 MODEL_SECONDS = 0.4
 _CANDIDATE_ID = re.compile(r'^\["([^"]+)"', re.MULTILINE)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from decimal import Decimal
 
-from benchmarks.performance.script import MIX
+from harness.metered.script import MIX
 from regulars.adapters.business_folder import find_folder
 from regulars.adapters.importers import read_catalog
 from regulars.adapters.store.conversations import Change
@@ -22,7 +22,7 @@ from regulars.domain.messages import Message, Recommendation, turn_id
 from regulars.domain.products import Product, Variant
 
 TURNS_PER_FACT = 10
-_SEALED_AT_ONCE = 28  # As the runner's chore leaves them.
+_SEALED_AT_ONCE = 28  # As the runner's job leaves them.
 _SAMPLES = read_catalog((find_folder("gift-shop") / "catalog.csv").read_bytes()).rows
 _TALK = " ".join(f"{line.text} {line.reply}" for _, lines in MIX.values() for line in lines)
 _WORDS = re.findall(r"[a-z]+", f"{_TALK} {' '.join(product.description for product in _SAMPLES)}".lower())

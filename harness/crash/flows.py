@@ -3,15 +3,15 @@
 from datetime import timedelta
 from functools import cached_property
 
+from harness.crash import promises
+from harness.crash.promises import answered, exactly
+from harness.crash.rig import OWNER, Rig
+from harness.crash.witness import tag, tags_in, witness
 from regulars.adapters.importers import read_catalog, read_customers
 from regulars.app.business import importing
 from regulars.app.customers.birthdays import scan
 from regulars.app.owner.takeover import send_again
 from regulars.domain.customers import PastMessage
-from tests.crash import promises
-from tests.crash.promises import answered, exactly
-from tests.crash.rig import OWNER, Rig
-from tests.crash.witness import tag, tags_in, witness
 
 CUSTOMERS = "id,name,email,birthday,marketing_consent,phone,timezone\n"
 LATEX = ["Allergic to latex"]

@@ -10,14 +10,13 @@ from urllib.parse import quote
 import httpx
 from botocore.exceptions import ClientError, ReadTimeoutError
 
+from harness.platforms import Platforms
+from harness.world import MODEL_HOST, NOW, World
 from regulars.adapters.queue import Wake
 from regulars.app.ops.sweep import sweep
 from regulars.app.turn import runner
 from regulars.cli.local.template import resources
 from regulars.web.wakes import take_wakes
-from tests.conftest import NOW
-from tests.platforms import Platforms
-from tests.world import MODEL_HOST, World
 
 OWNER = "+12025550199"
 TIMEOUT = resources("AWS::Serverless::Function")["AgentRunner"]["Timeout"]

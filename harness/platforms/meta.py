@@ -2,7 +2,7 @@
 
 import json
 
-from tests.platforms.world import ACCOUNTS, PAGE_ID, Error, token_of
+from harness.platforms.world import ACCOUNTS, PAGE_ID, Error, token_of
 
 
 def channel_of(world, request):

@@ -6,7 +6,7 @@ from base64 import b64encode
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from tests.platforms.world import ACCOUNTS, INSTAGRAM_ID, PAGE_ID, PHOTO, WHATSAPP_NUMBER, standard_signature
+from harness.platforms.world import ACCOUNTS, INSTAGRAM_ID, PAGE_ID, PHOTO, WHATSAPP_NUMBER, standard_signature
 
 _BUSINESS = {"messenger": PAGE_ID, "instagram": INSTAGRAM_ID}
 _PAGE_INBOX_APP = 263902037430900

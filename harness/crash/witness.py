@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from tests.world import ScriptedModel
+from harness.world import ScriptedModel
 
 _TAG = re.compile(r"\bzq[a-j]+\b")
 _LETTERS = str.maketrans("0123456789", "abcdefghij")  # The guardrail would take digits for prices.

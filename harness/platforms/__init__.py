@@ -9,8 +9,8 @@
 They import nothing from the product, so that they cannot share its mistakes.
 """
 
-from tests.platforms.inbound import Webhook
-from tests.platforms.platforms import Platforms
-from tests.platforms.world import NO_CONNECTION, PHOTO, TIMEOUT_AFTER, TIMEOUT_BEFORE, Delivery, Error
+from harness.platforms.inbound import Webhook
+from harness.platforms.platforms import Platforms
+from harness.platforms.world import NO_CONNECTION, PHOTO, TIMEOUT_AFTER, TIMEOUT_BEFORE, Delivery, Error
 
 __all__ = ["NO_CONNECTION", "PHOTO", "TIMEOUT_AFTER", "TIMEOUT_BEFORE", "Delivery", "Error", "Platforms", "Webhook"]

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 import httpx
 
-from tests.platforms.world import ACCOUNTS, Error, standard_signature, token_of
+from harness.platforms.world import ACCOUNTS, Error, standard_signature, token_of
 
 
 def _needs_key(request, setting, code):
