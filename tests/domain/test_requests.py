@@ -1,7 +1,7 @@
 import pytest
 
 from regulars.domain.data_requests import data_requests
-from regulars.domain.opt_outs import asks_to_stop_outreach, read_change
+from regulars.domain.opt_outs import asks_to_stop_outreach, language_of, read_change
 
 STOPS = [
     *("STOP", "Stop. Thank you", "stop all", "STOPPP!!! 🛑", "Unsubscribe, gracias", "opt me out", "remove me"),
@@ -117,3 +117,18 @@ NEITHER = [
 )
 def test_only_a_request_about_all_of_ones_data_is_one(text, requests):
     assert data_requests(text) == requests
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Quiero darme de baja", "es"),
+        ("please stop sending me texts", "en"),
+        ("Ne m'envoyez plus de messages", "fr"),
+        ("退订", "zh"),
+        ("STOP", ""),
+        ("Can I stop by at five?", ""),
+    ],
+)
+def test_an_opt_out_tells_its_language_only_if_it_has_one(text, code):
+    assert language_of(text) == code

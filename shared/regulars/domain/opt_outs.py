@@ -51,11 +51,11 @@ _LONGEST_RUN = 40
 
 
 @cache
-def _taggers() -> list[Tagger]:
+def _taggers() -> dict[str, Tagger]:
     """One for each language, which also knows the others' courtesies: "Unsubscribe, gracias"."""
-    languages = [data["opt_out"] for data in by_language("requests").values()]
-    courtesies = [{"polite": parts["polite"]} for parts in languages]
-    return [Tagger([*courtesies, parts], _LETTERS) for parts in languages]
+    languages = {code: data.get("opt_out", {}) for code, data in by_language("requests").items()}
+    courtesies = [{"polite": parts.get("polite", "")} for parts in languages.values()]
+    return {code: Tagger([*courtesies, parts], _LETTERS) for code, parts in languages.items()}
 
 
 @cache
@@ -73,15 +73,26 @@ def read_change(text: str, channel: str) -> Change | None:
     if channel == "sms" and keyword in _STOP_BY_SMS:
         return "stop"
     said = pieces(text)
-    changes = {_whole(tagger.tags(said), is_playful=bool(_PLAYFUL.search(text))) for tagger in _taggers()}
+    changes = {_whole(tagger.tags(said), is_playful=bool(_PLAYFUL.search(text))) for tagger in _taggers().values()}
     return "no_marketing" if "no_marketing" in changes else "stop" if "stop" in changes else None
 
 
 def asks_to_stop_outreach(text: str) -> bool:
     """Whether any part of a message asks for no more messages or offers."""
     said = pieces(text)
-    clauses = (clause for tagger in _taggers() for clause in _CLAUSE.findall(tagger.tags(said)))
+    clauses = (clause for tagger in _taggers().values() for clause in _CLAUSE.findall(tagger.tags(said)))
     return any(map(_holds_request, clauses)) or read_change(text, "") in ("stop", "no_marketing")
+
+
+def language_of(text: str) -> str:
+    """The code of the one language in which a message opts out, or "" if it does so in several or in none."""
+    said = pieces(text)
+    codes = [code for code, tagger in _taggers().items() if _opts_out(tagger.tags(said))]
+    return codes[0] if len(codes) == 1 else ""
+
+
+def _opts_out(tags: str) -> bool:
+    return bool(_whole(tags, is_playful=False)) or any(map(_holds_request, _CLAUSE.findall(tags)))
 
 
 def _keyword(said: list[str]) -> str:
