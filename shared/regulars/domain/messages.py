@@ -7,8 +7,10 @@ from pydantic import Field
 
 from regulars.domain.base import Value
 from regulars.domain.events import Attachment
-from regulars.domain.money import Price
-from regulars.domain.usage import ModelCall
+from regulars.domain.receipts import FactUsed as FactUsed
+from regulars.domain.receipts import LeftOut as LeftOut
+from regulars.domain.receipts import Receipt as Receipt
+from regulars.domain.receipts import Recommendation as Recommendation
 
 API = "api"  # The channel of the JSON routes: the stored reply is the delivery.
 OUTREACH = "outreach"  # The thread of greetings, so that a new message cannot discard one under review.
@@ -19,12 +21,6 @@ RECENT = 40  # The latest messages, which every turn reads.
 Status = Literal["received", "dropped", "unsent", "held", "queued", "sent", "unknown", "failed", "cancelled"]
 Trigger = Literal["message", "consent", "birthday", "reminder", "owner", "import", "notice", "event"]
 Milestone = Literal["pricing", "link", "introduced", "stop", "start", "no_marketing"]
-
-
-class Recommendation(Value):
-    id: str
-    name: str
-    price: Price
 
 
 class Message(Value):
@@ -99,39 +95,6 @@ class Message(Value):
     @property
     def in_full(self) -> str:
         return " ".join([self.text, *(f"[{note}]" for note in (*self.notes, *self.seen))]).strip()
-
-
-class FactUsed(Value):
-    id: str
-    text: str
-    quote: str
-
-
-class LeftOut(Value):
-    id: str
-    name: str
-    why: str
-
-
-class Receipt(Value):
-    """Why a reply says what it says."""
-
-    facts: tuple[FactUsed, ...] = ()
-    learned: tuple[FactUsed, ...] = ()
-    refused: tuple[str, ...] = ()
-    """What the model proposed to store, and code did not."""
-    avoided: tuple[str, ...] = ()
-    details: tuple[str, ...] = ()
-    candidates: tuple[Recommendation, ...] = ()
-    excluded: tuple[LeftOut, ...] = ()
-    guardrail: tuple[str, ...] = ()
-    written_by: Literal["code", "model", "rewrite", "owner"] = "code"
-    troubles: tuple[str, ...] = ()
-    model_calls: tuple[ModelCall, ...] = ()
-
-    @property
-    def tokens(self) -> int:
-        return sum(call.input_tokens + call.output_tokens for call in self.model_calls)
 
 
 TurnStatus = Literal["pending", "sent", "held", "handed_off", "ignored", "failed"]
