@@ -41,6 +41,12 @@ def test_the_starter_scenarios_pass(owner, like):
 
 
 @pytest.mark.parametrize("like", EXAMPLES)
+def test_the_scenarios_name_only_routes_that_the_business_has(owner, like):
+    owner.runs("init", "mine", "--like", like, "--name", "Mine", *ANSWERS)
+    assert owner.runs("eval", "mine", "--runs", 1, "--parallel", 1, "--threshold", 0).code == 0
+
+
+@pytest.mark.parametrize("like", EXAMPLES)
 def test_every_sample_works_once_its_marks_are_taken_off(owner, like):
     owner.runs("init", "mine", "--like", like, "--name", "Mine")
     file = Path("mine/business.toml")
