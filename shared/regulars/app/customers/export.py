@@ -7,6 +7,7 @@ from regulars.adapters.store.conversations import Stored
 from regulars.app.app import App
 from regulars.app.customers.partitions import keys_of
 from regulars.app.customers.profile import all_facts
+from regulars.app.customers.sharing import BorrowedBans
 from regulars.domain.consent import contacts_of
 from regulars.domain.customers import address_of
 from regulars.domain.events import RawEvent
@@ -23,6 +24,9 @@ def export_person(app: App, stored: Stored) -> dict[str, Any]:
     messages = people.all_messages(key)
     events = [event for each in keys_of(app, conversation, known.profiles) for event in people.events(each)]
     owners = _owners_addresses(app, messages, conversation.ids)
+    threads = {thread: app.agent.state_at(checkpoint) for thread, checkpoint in conversation.checkpoints.items()}
+    borrowed = BorrowedBans.of(app, stored, (rule for message in messages for rule in message.avoids))
+    turns = with_facts(people.all_turns(key), facts)
     return {
         "format": 1,
         "id": conversation.id,
@@ -31,12 +35,12 @@ def export_person(app: App, stored: Stored) -> dict[str, Any]:
         "consent": {name: consent for name, consent in consents.items() if consent.model_fields_set},
         "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in facts],
         "records": people.records(key),
-        "interactions": [_as_theirs(message) for message in messages],
-        "turns": with_facts(people.all_turns(key), facts),
+        "interactions": [_as_theirs(message).replace(avoids=borrowed.out_of(message.avoids)) for message in messages],
+        "turns": [turn.replace(receipt=borrowed.out_of_receipt(turn.receipt)) for turn in turns],
         "greetings": people.greetings(key),
         "flags": app.store.flags.of(key),
         "raw_events": [_without(owners, event) for event in sorted(events, key=lambda event: event.at)],
-        "threads": {thread: app.agent.state_at(checkpoint) for thread, checkpoint in conversation.checkpoints.items()},
+        "threads": {thread: borrowed.out_of_thread(state) for thread, state in threads.items()},
     }
 
 

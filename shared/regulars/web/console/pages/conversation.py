@@ -6,6 +6,7 @@ from typing import get_args
 
 from regulars.app.customers.asked_details import details_from
 from regulars.app.customers.profile import all_facts
+from regulars.app.customers.sharing import housemates_of
 from regulars.app.owner import held_replies, owner_actions, takeover
 from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
@@ -66,6 +67,7 @@ def conversation_page(request: ConsoleRequest, key: str) -> Response:
         flagged={flag.id for flag in store.flags.of(key)},
         allergies=bans(facts),
         diets=diets(facts),
+        housemates=housemates_of(request.app, stored),
         their_details=details_from(request.app, stored) if any(n.kind == "erase" for n in conversation.needs) else [],
         channel=channel,
         has_stopped=any(consent.stopped for consent in consents.values()),

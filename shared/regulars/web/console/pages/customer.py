@@ -10,6 +10,7 @@ from regulars.app.customers.erase import erase
 from regulars.app.customers.export import export_person
 from regulars.app.customers.permissions import Wish, permissions, record_wish
 from regulars.app.customers.restrictions import effect_of
+from regulars.app.customers.sharing import housemates_of
 from regulars.domain import records
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import RESTRICTIONS, Kind, active
@@ -32,6 +33,7 @@ def customer_page(request: ConsoleRequest, key: str) -> Response:
         conversation=stored.conversation,
         customer=people.known(stored.key).customer,
         facts=facts,
+        housemates=housemates_of(app, stored),
         effects={fact.id: effect_of(app, fact) for fact in restrictions},
         understood=[fact for fact in restrictions if fact.id in request.query.get("understood", "").split()],
         kinds=get_args(Kind),
