@@ -1,18 +1,19 @@
 """A person as the business's own files or user system describe them."""
 
-from collections.abc import Sequence
+import re
 from datetime import date
 from decimal import Decimal
 from typing import Literal, Self
 
 from pydantic import AwareDatetime, model_validator
 
-from regulars.domain.base import Value
+from regulars.domain.base import Value, digest
+from regulars.domain.names import name_words, names_agree
 from regulars.domain.phones import dialled, spellings
-from regulars.domain.words import words
 
 MAX_ID_LENGTH = 256
 CONSENT_OF = {"email": "email_consent", "phone": "phone_consent"}
+_HOUSEMATE_MARK = re.compile(r"~[0-9a-f]{8}\Z")
 
 
 class Birthday(Value):
@@ -71,7 +72,18 @@ class Customer(Value):
     @property
     def has_own_id(self) -> bool:
         """False for a row that had none, and so goes by its address."""
-        return self.id not in (self.email, *spellings(self.phone))
+        return self.plain_id not in (self.email, *spellings(self.phone))
+
+    @property
+    def plain_id(self) -> str:
+        """The id without what `as_housemate` adds."""
+        return _HOUSEMATE_MARK.sub("", self.id)
+
+    def as_housemate(self) -> "Customer":
+        """For a row with no id, at an address that others have too. The same row always gets the same id."""
+        day = f"{self.birthday.month}-{self.birthday.day}" if self.birthday else ""
+        mark = digest(*sorted(name_words(self.name)), day)[:8]
+        return self.replace(id=f"{self.plain_id}~{mark}")
 
     @property
     def addresses(self) -> list[str]:
@@ -85,7 +97,7 @@ class Customer(Value):
             return True
         if not (self.name and other.name):  # Then only a row with no id of its own can be someone whom we know.
             return self.has_own_id and other.has_own_id
-        return not names_agree(words(self.name), words(other.name))
+        return not names_agree(name_words(self.name), name_words(other.name))
 
     def updated_with(self, newer: "Customer") -> "Customer":
         """What a newer file leaves blank stays. No file drops an allergy, and consent stays with its address."""
@@ -99,12 +111,6 @@ class Customer(Value):
             allergies=tuple(dict.fromkeys((*self.allergies, *newer.allergies))),
             note=note or f"{self.note}\n{newer.note}".strip(),
         )
-
-
-def names_agree(one: Sequence[str], other: Sequence[str]) -> bool:
-    """Given as words. "Ana" may be "Ana Silva", and "Ana Costa" is not."""
-    shorter, longer = sorted((one, other), key=len)
-    return shorter[:1] == longer[:1] and set(shorter) <= set(longer)
 
 
 def address_of(customer_id: str) -> str:

@@ -1,10 +1,11 @@
 """What stays of an erased person: digests, by which a late event or an old file is known to be about them."""
 
 from datetime import datetime
+from itertools import zip_longest
 
 from regulars.domain.base import Value, digest
-from regulars.domain.customers import Customer, names_agree
-from regulars.domain.words import words
+from regulars.domain.customers import Customer
+from regulars.domain.names import NamePart, name_parts, names_may_agree
 
 MOST_MESSAGES = 200
 _SHORT = 10
@@ -14,20 +15,25 @@ class Trace(Value):
     """Enough to tell a person from a housemate, and too little to read."""
 
     name: tuple[str, ...] = ()
+    initials: tuple[str, ...] = ()
     birthday: str = ""
 
     @classmethod
     def of(cls, customer: Customer, salt: str) -> "Trace":
-        day = customer.birthday
+        day, parts = customer.birthday, name_parts(customer.name)
         return cls(
-            name=tuple(digest(salt, word)[:4] for word in words(customer.name)),
+            name=tuple(digest(salt, part.word)[:4] for part in parts),
+            initials=tuple(digest(salt, part.initial)[:4] for part in parts),
             birthday=digest(salt, f"{day.month}-{day.day}")[:4] if day else "",
         )
 
     def may_be(self, other: "Trace") -> bool:
         if self.birthday and other.birthday and self.birthday != other.birthday:
             return False
-        return not (self.name and other.name) or names_agree(self.name, other.name)
+        return not (self.name and other.name) or names_may_agree(self._parts(), other._parts())
+
+    def _parts(self) -> list[NamePart]:
+        return [NamePart(*pair) for pair in zip_longest(self.name, self.initials, fillvalue="")]
 
 
 class Erasure(Value):

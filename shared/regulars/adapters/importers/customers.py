@@ -5,6 +5,7 @@ import re
 from regulars.adapters.importers import consent
 from regulars.adapters.importers.cells import is_placeholder, is_rounded, items, one_line, unique, yes_or_no
 from regulars.adapters.importers.dates import DateOrder, birthday_of
+from regulars.adapters.importers.people import Entry, people_in
 from regulars.adapters.importers.reading import (
     DEFAULTS,
     MAX_TEXT,
@@ -68,7 +69,7 @@ def read_customers(data: bytes, *, options: Options = DEFAULTS) -> Reading[Custo
         people.name_unread_columns()
     if not people.found:
         raise BadInput(f"The file has no customer with an id, an email address or a phone number.{report.first_fault}")
-    return report.reading(name, (person for _, person in people.found.values()))
+    return report.reading(name, people_in(people.found, report))
 
 
 def _fits(header: Header) -> bool:
@@ -82,7 +83,7 @@ def _fits(header: Header) -> bool:
 
 class _People:
     def __init__(self, table: Table, month_first: str) -> None:
-        self.found: dict[str, tuple[int, Customer]] = {}
+        self.found: list[Entry] = []
         self._table, self._report = table, table.report
         header = table.header
         theirs = [place for place in header.matching(_BIRTHDAY) if place not in header.matching(_SOMEONE_ELSES)]
@@ -123,10 +124,7 @@ class _People:
         )
         if any(("allergy", UNNAMED) in restrictions_in(said) for said in person.allergies):
             self._report.warn(row.number, "An allergy does not say what to, so no food is offered until it is named.")
-        first_row, earlier = self.found.get(id, (row.number, None))
-        if earlier:
-            self._report.warn(row.number, f"It has the same id as row {first_row}, and was merged with it.")
-        self.found[id] = first_row, _merged(earlier, person) if earlier else person
+        self.found.append(Entry(row.number, person))
 
     def name_unread_columns(self) -> None:
         header = self._table.header
@@ -188,15 +186,3 @@ def _stated(row: Row, place: int) -> str:
     if (answer := yes_or_no(cell)) is not None:
         return label(row.header.titles[place]) if answer else ""
     return "" if is_placeholder(cell) or says_none(cell) else "\n".join(map(one_line, cell.splitlines()))
-
-
-def _merged(first: Customer, second: Customer) -> Customer:
-    """Blanks are filled in, every allergy is kept, and a no outweighs a yes."""
-    blanks = {name: value for name, value in second if getattr(first, name) in ("", None)}
-    refusals = {name: False for name in ("email_consent", "phone_consent") if getattr(second, name) is False}
-    return first.replace(**blanks | refusals).replace(
-        unsubscribed=first.unsubscribed or second.unsubscribed,
-        preferences=unique(first.preferences + second.preferences),
-        allergies=unique(first.allergies + second.allergies),
-        note="\n".join(unique([first.note, second.note])),
-    )

@@ -14,6 +14,7 @@ from regulars.app.customers import households
 from regulars.app.customers.erased import was_erased
 from regulars.app.customers.history import FROM_FILE, keep_history, since_erasure
 from regulars.app.customers.identity import add_aliases
+from regulars.app.customers.matching import is_unclaimed, person_for
 from regulars.app.waking import wake
 from regulars.domain.business import Business
 from regulars.domain.consent import contact
@@ -77,14 +78,22 @@ def import_customers(
 ) -> ImportSummary:
     """Each person is one write, so an import that stops halfway is finished by running it again."""
     report = ImportSummary()
+    without_ids: dict[str, list[Customer]] = defaultdict(list)
     for customer in customers:
-        _import_customer(app, customer, report, dry_run=dry_run)
+        if not customer.has_own_id:
+            without_ids[customer.plain_id].append(customer)
+    for customer in customers:
+        household = without_ids.get(customer.plain_id, [])[: households.MOST_SHARING + 1]
+        _import_customer(app, customer, household, report, dry_run=dry_run)
         progress()
     return report.summed_up()
 
 
-def _import_customer(app: App, row: Customer, report: ImportSummary, *, dry_run: bool) -> None:
-    stored, before = _same_person(app, row)
+def _import_customer(
+    app: App, row: Customer, household: list[Customer], report: ImportSummary, *, dry_run: bool
+) -> None:
+    person = person_for(app, row, household)
+    stored, before = person.stored, person.profile
     is_known = before is not None and bool(row.name or (row.has_own_id and row.id in stored.conversation.ids))
     if stored.conversation.erasing or was_erased(app, row, is_known=is_known):
         report.leave(row.id, _ERASED)
@@ -93,6 +102,8 @@ def _import_customer(app: App, row: Customer, report: ImportSummary, *, dry_run:
         report.notes.append(f"{row.id} has the name and address of {before.id}, and is merged into them.")
     row, kept = without_overruled(row, before, stored.conversation.overruled) if before else (row, [])
     after = before.updated_with(row).replace(id=before.id) if before else row.replace(id=stored.conversation.id)
+    if before and len(household) > 1 and row.id not in stored.conversation.ids:
+        after = _parted(after, row, household, report)
     if row.name and stored.rev and _keeps_name(app, stored.conversation, row.name):
         kept.append("name")
     for name in kept:
@@ -124,22 +135,13 @@ def import_history(
     return report.summed_up()
 
 
-def _imported(app: App, stored: Stored) -> Customer | None:
-    return households.with_profiles(app, [stored])[0].profile
-
-
-def _same_person(app: App, customer: Customer) -> tuple[Stored, Customer | None]:
-    conversations = app.store.conversations
-    own = conversations.find_or_start(customer.id)
-    if own.rev and (before := _imported(app, own)):
-        return own, before
-    holders = households.people_named(app, customer.addresses)
-    listed = [name for holder in holders for name in holder.stored.conversation.shares_address_with]
-    for person in (*holders, *households.people_named(app, listed)):
-        is_there = not person.addresses.isdisjoint(map(address_of, customer.addresses))
-        if is_there and person.profile and not person.profile.is_someone_else(customer):
-            return person.stored, person.profile
-    return own, None
+def _parted(record: Customer, row: Customer, household: list[Customer], report: ImportSummary) -> Customer:
+    """The first release merged all rows at one address into one record. No file drops an allergy, so those stay."""
+    others = [each for each in household if each.id != row.id]
+    if {allergy for each in others for allergy in each.allergies} & (set(record.allergies) - set(row.allergies)):
+        report.notes.append(f"{record.id} has an allergy that may be a housemate's. Check it in the console.")
+    has_anothers_birthday = not row.birthday and any(each.birthday == record.birthday for each in others)
+    return record.replace(birthday=None) if has_anothers_birthday else record
 
 
 def _keeps_name(app: App, conversation: Conversation, on_file: str) -> bool:
@@ -165,7 +167,10 @@ def _save(
     holders = households.people_named(app, [name for name in after.addresses if name not in stored.conversation.ids])
     others = [each for each in holders if each.id != stored.conversation.id and _stays_apart(each, after, stored)]
     taken = {address_of(name) for other in others for name in other.stored.conversation.ids}
-    aliases = [row.id, *(name for name in after.addresses if address_of(name) not in taken)]
+    aliases = [
+        *_ids_for(app, row, is_new=not before),
+        *(name for name in after.addresses if address_of(name) not in taken),
+    ]
     given_up = set(map(address_of, before.addresses if before else ())) - set(map(address_of, after.addresses))
 
     def save(change: Change) -> None:
@@ -190,6 +195,15 @@ def _save(
         wake(app, saved)
 
 
+def _ids_for(app: App, row: Customer, *, is_new: bool) -> list[str]:
+    """A history or an API call may name a person by their bare address. It leads to the first who had it."""
+    if row.has_own_id:
+        return [row.id]
+    marked = [row.id] if row.id != row.plain_id else []
+    wants_address = is_new or not marked
+    return [*marked, row.plain_id] if wants_address and is_unclaimed(app, row.plain_id) else marked
+
+
 def _stays_apart(holder: households.Person, customer: Customer, stored: Stored) -> bool:
     is_housemate = holder.id in stored.conversation.shares_address_with
     return holder.profile is not None and (is_housemate or holder.profile.is_someone_else(customer))
@@ -201,7 +215,7 @@ def _sharing_note(row: Customer, after: Customer, holder: households.Person, sha
         return (
             f"{row.id} shares their {kind} with over {households.MOST_SHARING} others, so their allergies stay apart."
         )
-    return f"{row.id} shares their {kind} with {holder.id}, who keeps it. The allergies of both count."
+    return f"{after.id} shares their {kind} with {holder.id}, who keeps it. The allergies of both count."
 
 
 def _give_up(app: App, change: Change, addresses: set[str]) -> None:
