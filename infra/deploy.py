@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import boto3
-from dotenv import dotenv_values
 
 from infra.stack_config import StackConfig
 from infra.tools import INVOKE_ENV, REGULARS, ROOT, SAM
 from regulars.cli.stack import aws_errors, runner_variables, stack_outputs
 from regulars.domain.errors import BadInput, RegularsError
+from regulars.settings import found_settings
 
 # The parameters that are not settings. One that is not given keeps its deployed value.
 _STACK_PARAMETERS = ("AlarmEmail", "RunnerConcurrency", "RequestsPerSecond", "LogRetentionDays")
@@ -63,7 +63,7 @@ def _sam(command: str, parameters: dict[str, str], *options: str) -> None:
 
 def main() -> None:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    named = os.environ.get("REGULARS_STACK") or dotenv_values(".env").get("REGULARS_STACK")
+    named = found_settings().get("regulars_stack")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stack", default=named or "regulars")
     parser.add_argument("parameters", nargs="*", metavar="Name=value")

@@ -12,7 +12,7 @@ from regulars.cli.local.aws import LocalAws
 from regulars.domain.errors import BadInput
 from regulars.domain.usage import Meter
 from regulars.ports import Prompt
-from regulars.settings import Settings
+from regulars.settings import Settings, Target
 
 
 @pytest.fixture
@@ -103,6 +103,25 @@ def test_an_env_file_may_be_a_pipe(tmp_path):
     os.mkfifo(pipe := tmp_path / ".env")
     threading.Thread(target=pipe.write_text, args=("REVIEW=approve",), daemon=True).start()
     assert Settings.load(pipe).review == "approve"
+
+
+def test_a_command_reads_the_env_file_once_since_a_pipe_gives_it_once(tmp_path):
+    os.mkfifo(pipe := tmp_path / ".env")
+    threading.Thread(target=pipe.write_text, args=("REGULARS_STACK=shop\nREVIEW=approve",), daemon=True).start()
+    assert Target.load(pipe).regulars_stack == "shop"
+
+    loaded = []
+    second = threading.Thread(target=lambda: loaded.append(Settings.load(pipe).review), daemon=True)
+    second.start()
+    second.join(10)
+    assert loaded == ["approve"]
+
+
+def test_an_edited_env_file_is_read_again_and_a_folder_is_no_file(tmp_path):
+    for review in ("off", "approve"):
+        (tmp_path / ".env").write_text(f"REVIEW={review}")
+        assert Settings.load(tmp_path / ".env").review == review
+    assert Settings.load(tmp_path).review is None
 
 
 def test_an_env_file_in_another_encoding_is_named(tmp_path):

@@ -1,14 +1,21 @@
 """Every setting, from the environment or `.env`. A field's name in upper case is the variable's name."""
 
 import json
-import os
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, Field, ValidationError, field_validator
+from pydantic_settings import (
+    BaseSettings,
+    DotEnvSettingsSource,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from regulars.domain.base import Value
 from regulars.domain.errors import BadInput
@@ -26,25 +33,43 @@ def _secret() -> Any:
     return Field("", repr=False)
 
 
-def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, str]:
-    """What the file and then the environment give a value, by name in lower case."""
-    in_file: dict[str, str | None] = {}
-    if env_file and env_file.exists() and not env_file.is_dir():  # A secrets manager may give a pipe.
-        from dotenv import dotenv_values  # A function has no such file.
-
-        try:
-            in_file = dotenv_values(env_file, encoding="utf-8-sig")
-        except UnicodeError:
-            raise BadInput(f"Wrong setting. Save {env_file} as UTF-8.") from None
-    return {name.lower(): value for name, value in (*in_file.items(), *os.environ.items()) if value}
+def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, Any]:
+    """The settings to which the file and then the environment give a value, by name in lower case."""
+    in_file = _read_once(env_file.absolute(), _edition(env_file)) if env_file and env_file.exists() else {}
+    return in_file | EnvSettingsSource(Settings)()
 
 
-class Target(Value):
-    """What a command acts on. These are read first, since a stack brings the rest of its settings itself."""
+def _edition(file: Path) -> tuple[int, ...]:
+    """What changes when a file is edited. A secrets manager may give a pipe, which can be read only once."""
+    about = file.stat()
+    return (about.st_ino,) if file.is_fifo() else (about.st_ino, about.st_mtime_ns, about.st_size)
+
+
+@cache
+def _read_once(env_file: Path, edition: tuple[int, ...]) -> dict[str, Any]:
+    try:
+        found = DotEnvSettingsSource(Settings, env_file, env_file_encoding="utf-8-sig")()
+    except UnicodeError:
+        raise BadInput(f"Wrong setting. Save {env_file.name} as UTF-8.") from None
+    return {name: value for name, value in found.items() if name in Settings.model_fields}
+
+
+class Target(BaseSettings, Value):
+    """What a command acts on. These are checked first, since a stack brings the rest of its settings itself."""
+
+    # JSON is decoded by its field's validator, whose error names the setting and does not quote it.
+    model_config = SettingsConfigDict(frozen=True, extra="ignore", env_ignore_empty=True, enable_decoding=False)
 
     regulars_business: str = "gift-shop"
     regulars_data: Path = Path(".regulars")
     regulars_stack: str = ""
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Only `load` looks at the environment and the file."""
+        return (init_settings,)
 
     @classmethod
     def load(cls, _env_file: Path | None = ENV_FILE, **given: Any) -> Self:
