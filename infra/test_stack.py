@@ -9,6 +9,7 @@ import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from urllib.parse import quote
 
 import av
 import pytest
@@ -123,6 +124,13 @@ def test_the_built_video_function_takes_stills(run, tmp_path):
     with ThreadingHTTPServer((HOST, 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as files:
         Thread(target=files.handle_request, daemon=True).start()
         assert run("video", url=f"http://{HOST}:{files.server_port}/clip.mp4")["frames"]
+
+
+def test_an_id_with_slashes_arrives_whole_through_the_gateway(stack):
+    user_id = "gid://shopify/Customer/1 é+#/"
+    stack.http.post("/webhook/message?wait=0", json={"user_id": user_id, "text": "hi"}).raise_for_status()
+    stored = stack.http.get(f"/users/{quote(user_id, safe='')}/interactions").raise_for_status().json()
+    assert stored["items"][0]["text"] == "hi"
 
 
 def test_a_message_goes_from_http_through_the_queue_to_a_stored_reply(stack):

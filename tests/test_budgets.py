@@ -128,7 +128,7 @@ def test_the_webhook_starts_without_the_runners_libraries():
     folder = Path(__file__).parents[1] / "functions/webhook"
     loaded = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=folder, text=True).split()
     assert "regulars.web.api" in loaded
-    assert {"langgraph", "langchain_core", "httpx", "babel", "jinja2", "asyncio"}.isdisjoint(loaded)
+    assert {"langgraph", "langchain_core", "httpx", "babel", "jinja2"}.isdisjoint(loaded)
     assert {"regulars.domain.business", "regulars.web.json_routes"}.isdisjoint(loaded)
 
 

@@ -123,6 +123,47 @@ def test_odd_ids_touch_nobody_elses_rows(world):
     assert [shop.facts(user) for user in ids] == [[f"Lives in Town{number}"] for number in range(len(ids))]
 
 
+@pytest.mark.parametrize("odd", ["u1/export", "u1/", "gid://shopify/Customer/1?é#50% +%2F"])
+def test_an_odd_id_is_read_and_erased_without_touching_its_neighbour(world, odd):
+    shop, path = world(), f"/users/{quote(odd, safe='')}"
+    shop.says("u1", "I live in Leeds")
+    shop.says(odd, "I live in Porto")
+
+    assert "Porto" in shop.call("GET", f"{path}/export").text
+    assert "Leeds" not in shop.call("GET", f"{path}/export").text
+    (fact,) = shop.get(odd, "memories")["facts"]
+    assert shop.call("POST", f"{path}/memories/{fact['id']}/retire").json["facts"][0]["active"] is False
+    assert [shop.call("DELETE", path).status for _ in range(2)] == [200, 404]
+    assert shop.facts("u1") == ["Lives in Leeds"]
+
+
+def test_a_product_with_an_odd_id_is_changed(world):
+    shop, odd = world(), "gid://shopify/Product/1?é#50% +%2F/"
+    store = shop.app.store.shop
+    store.replace_catalog([next(iter(store.catalog(store.state()))).replace(id=odd)], "import")
+
+    answer = shop.call("PATCH", f"/catalog/{quote(odd, safe='')}", {"price": "7"})
+
+    assert (answer.status, answer.json["id"]) == (200, odd)
+
+
+def test_twilios_signature_covers_the_query_as_it_was_sent(world):
+    shop = world(connected=True)
+    fields = {"MessageSid": "SM1", "SmsStatus": "received", "From": "+12025550142", "Body": "hi", "NumMedia": "0"}
+    path, headers, body = shop.platforms.inbound.form(fields, "?marker=a%2Fb%20c+%25")
+
+    assert shop.call("POST", path.replace("%2F", "/"), body, headers, drain=False).status == 403
+    assert shop.call("POST", path, body, headers, drain=False).status == 200
+
+
+@pytest.mark.parametrize("method", ["GET", "OPTIONS"])
+@pytest.mark.parametrize("path", ["/health", "/webhook/message", "/webhook/sms", "/console"])
+def test_no_other_site_may_read_an_answer(shared_shop, method, path):
+    answer = shared_shop.call(method, path, headers={"origin": "https://other.example"})
+
+    assert not [name for name in answer.headers if name.lower().startswith("access-control")]
+
+
 def test_lists_continue_with_their_cursor(world):
     shop = world()
     for number in range(3):

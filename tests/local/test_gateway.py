@@ -26,12 +26,17 @@ def url():
 def test_an_event_has_the_shape_of_payload_two():
     headers = [("X-Tag", "a"), ("x-tag", "b"), ("Cookie", "k=1; l=2"), ("Content-Type", "application/json")]
     event = http_event("POST", "/users/sms%3A1?q=green+tea&q=%C3%A9&empty=", headers, '{"a": "é"}'.encode())
-    assert event["rawPath"] == "/users/sms%3A1"
+    assert event["rawPath"] == "/users/sms:1"
     assert event["queryStringParameters"] == {"q": "green tea,é", "empty": ""}
     assert event["headers"] == {"x-tag": "a,b", "content-type": "application/json"}
     assert event["cookies"] == ["k=1", "l=2"]
     assert (event["body"], event["isBase64Encoded"]) == ('{"a": "é"}', False)
     assert not {"body", "cookies", "queryStringParameters"} & http_event("GET", "/health").keys()
+
+
+def test_the_path_is_decoded_once_and_the_query_not_at_all():
+    event = http_event("GET", "/a%2Fb%3F%23%252F+%20%C3%A9?q=%2F+")
+    assert (event["rawPath"], event["rawQueryString"]) == ("/a/b?#%2F+ é", "q=%2F+")
 
 
 @pytest.mark.parametrize(

@@ -2,23 +2,17 @@
 
 from functools import cache, partial
 from html import escape
+from typing import Any
 
 from regulars.adapters.webhooks import SignedRequest, handshake, read_webhook
+from regulars.app.app import App
 from regulars.app.inbound.platform_events import take_events
 from regulars.app.inbound.unsubscribe import address_behind, unsubscribe
-from regulars.web.http import (
-    Endpoint,
-    Handler,
-    NoRoute,
-    Request,
-    Response,
-    dispatch,
-    handler_of,
-    json_problem,
-    json_response,
-)
+from regulars.web.http import NO_SNIFFING, Endpoint, Request, Response, json_problem, json_response
+from regulars.web.routing import CrossOrigin, Endpoints, Handler, handler_of
 
 MAX_WEBHOOK_BYTES = 3_500_000  # WhatsApp sends up to 3 MB.
+_CROSS_ORIGIN = CrossOrigin()  # No page of another site may call any route.
 _META = ("messenger", "instagram", "whatsapp")
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width,initial-scale=1"><meta name="color-scheme" content="light dark">
@@ -26,29 +20,34 @@ _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</
 
 
 def api() -> Handler:
+    webhooks = _webhooks()
+    paths, serve_webhook = {path for _, path in webhooks}, handler_of(webhooks, json_problem)
+
+    def handle(app: App, event: dict[str, Any]) -> dict[str, Any]:
+        serve = serve_webhook if event["rawPath"] in paths else _every_route()
+        return serve(app, event)
+
+    return handle
+
+
+def _webhooks() -> Endpoints:
+    endpoints: dict[tuple[str, str], Endpoint] = {("GET", f"/webhook/{platform}"): _verify for platform in _META}
+    return endpoints | {("POST", f"/webhook/{name}"): partial(_webhook, name) for name in (*_META, "sms", "resend")}
+
+
+@cache
+def _every_route() -> Handler:
+    from regulars.web.json_routes import ROUTES  # A platform's webhook needs none of what these import.
+
     endpoints: dict[tuple[str, str], Endpoint] = {
         ("GET", "/health"): lambda request: json_response({"status": "ok"}),
         ("GET", "/openapi.json"): _openapi,
         ("GET", "/unsubscribe/{token}"): _ask_to_unsubscribe,
         ("POST", "/unsubscribe/{token}"): _unsubscribe,
+        **_webhooks(),
     }
-    endpoints |= {("GET", f"/webhook/{platform}"): _verify for platform in _META}
-    endpoints |= {("POST", f"/webhook/{name}"): partial(_webhook, name) for name in (*_META, "sms", "resend")}
-
-    def answer(request: Request) -> Response:
-        try:
-            return dispatch(endpoints, request)
-        except NoRoute:
-            return dispatch(_json_routes(), request)
-
-    return handler_of(answer, json_problem)
-
-
-@cache
-def _json_routes() -> dict[tuple[str, str], Endpoint]:
-    from regulars.web.json_routes import ROUTES  # A platform's webhook needs none of what these import.
-
-    return {key: partial(_with_key, route.endpoint) for key, route in ROUTES.items()}
+    endpoints |= {key: partial(_with_key, route.endpoint) for key, route in ROUTES.items()}
+    return handler_of(endpoints, json_problem, _CROSS_ORIGIN)
 
 
 def _with_key(endpoint: Endpoint, request: Request, *parts: str) -> Response:
@@ -57,15 +56,13 @@ def _with_key(endpoint: Endpoint, request: Request, *parts: str) -> Response:
 
 
 def _openapi(request: Request) -> Response:
-    from regulars.web.openapi import document
+    from regulars.web.openapi import document  # Powertools' OpenAPI models are slow to build.
 
     return json_response(document(request.app.settings.public_url))
 
 
 def _verify(request: Request) -> Response:
-    return Response(
-        200, "text/plain", handshake(request.query, request.app.settings), {"X-Content-Type-Options": "nosniff"}
-    )
+    return Response(200, "text/plain", handshake(request.query, request.app.settings), NO_SNIFFING)
 
 
 def _webhook(platform: str, request: Request) -> Response:

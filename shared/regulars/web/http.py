@@ -1,17 +1,15 @@
-"""What every route shares: routing, the error shape, and who may call.
-
-Powertools' event handler is not used: importing it takes a tenth of the webhook's cold start.
-"""
+"""What every route shares: the request, the error shape, and who may call."""
 
 import hmac
 import json
 from base64 import b64decode
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, quote
 
+from aws_lambda_powertools import event_handler
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
@@ -22,7 +20,10 @@ from regulars.domain import errors
 from regulars.web import doors
 
 MAX_JSON_BYTES = 64_000
+NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 Body = TypeVar("Body", bound=BaseModel)
+Response = event_handler.Response[str]
+Endpoint = Callable[..., Response]
 
 
 class Unauthorized(errors.RegularsError):
@@ -50,15 +51,6 @@ _STATUSES: dict[type[Exception], tuple[int, str]] = {
 }
 
 
-@dataclass
-class Response:
-    status: int
-    content_type: str
-    body: str
-    headers: Mapping[str, str] = field(default_factory=dict)
-    cookies: list[str] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
 class Request:
     """One request, as API Gateway's event of version 2.0, with the app that serves it."""
@@ -71,14 +63,10 @@ class Request:
         return str(self.event["requestContext"]["http"]["method"])
 
     @property
-    def path(self) -> str:
-        return str(self.event["rawPath"])
-
-    @property
     def target(self) -> str:
-        """The path and the query, as they were sent."""
-        query = self.event.get("rawQueryString")
-        return f"{self.path}?{query}" if query else self.path
+        """The path, encoded again since API Gateway has decoded it, and the query as it was sent."""
+        path, query = quote(self.event["rawPath"]), self.event.get("rawQueryString")
+        return f"{path}?{query}" if query else path
 
     @cached_property
     def headers(self) -> dict[str, str]:
@@ -144,7 +132,7 @@ def same_secret(given: str, secret: str) -> bool:
 
 
 def json_response(value: Any, status: int = 200) -> Response:
-    return Response(status, "application/json", to_json(value).decode(), {"X-Content-Type-Options": "nosniff"})
+    return Response(status, "application/json", to_json(value).decode(), NO_SNIFFING)
 
 
 def problem(error: Exception) -> tuple[int, str, str]:
@@ -161,31 +149,3 @@ def problem(error: Exception) -> tuple[int, str, str]:
 def json_problem(error: Exception) -> Response:
     status, code, message = problem(error)
     return Response(status, "application/json", json.dumps({"error": {"code": code, "message": message}}))
-
-
-Endpoint = Callable[..., Response]
-Handler = Callable[[App, dict[str, Any]], dict[str, Any]]
-
-
-def dispatch(endpoints: Mapping[tuple[str, str], Endpoint], request: Request) -> Response:
-    """The endpoint is given the `Request`, then the parts of the path that its own has in braces, decoded."""
-    given = request.path.rstrip("/").split("/")
-    for (method, path), endpoint in endpoints.items():
-        wanted = path.split("/")
-        if method == request.method and len(wanted) == len(given):
-            pairs = list(zip(wanted, given, strict=True))
-            if all(part if name.startswith("{") else part == name for name, part in pairs):
-                return endpoint(request, *(unquote(part) for name, part in pairs if name.startswith("{")))
-    raise NoRoute
-
-
-def handler_of(answer: Callable[[Request], Response], on_error: Callable[[Exception], Response]) -> Handler:
-    def handle(app: App, event: dict[str, Any]) -> dict[str, Any]:
-        try:
-            response = answer(Request(app, event))
-        except Exception as error:
-            response = on_error(error)
-        headers = {**response.headers, "Content-Type": response.content_type}
-        return {"statusCode": response.status, "headers": headers, "cookies": response.cookies, "body": response.body}
-
-    return handle

@@ -1,4 +1,4 @@
-"""The JSON routes, behind the bearer key. What only a rare route needs is imported there, to keep cold starts short."""
+"""The JSON routes, behind the bearer key."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -8,12 +8,19 @@ from typing import Any
 from pydantic import BaseModel
 
 from regulars.adapters.store.conversations import Stored
+from regulars.agent.recall import recall
 from regulars.app.business.catalog import change_product
+from regulars.app.customers.asked_details import details_from, erase_details
+from regulars.app.customers.birthdays import scan
 from regulars.app.customers.erase import erase
+from regulars.app.customers.export import export_person
 from regulars.app.customers.partitions import find_person
+from regulars.app.customers.profile import all_facts, find_customer, receipt_of, restore_fact, retire_fact
+from regulars.app.customers.restrictions import safety_for
 from regulars.app.inbound.receive import receive_json
 from regulars.app.owner import held_replies, takeover
 from regulars.app.turn.outcomes import await_outcome, outcome_of
+from regulars.domain.candidates import Safety
 from regulars.domain.conversation import Decision
 from regulars.domain.errors import BadInput
 from regulars.domain.facts import active, profile
@@ -70,8 +77,6 @@ def post_message(request: Request) -> Response:
 @_route("GET", "/turns/{turn_id}", shapes.TurnWithReceipt)
 def get_turn(request: Request, turn_id: str) -> Response:
     """A turn, with the receipt that says why its reply says what it does."""
-    from regulars.app.customers.profile import receipt_of
-
     turn, reply = outcome_of(request.app, turn_id)
     return json_response(
         shapes.TurnWithReceipt.of(turn_id, turn, reply, receipt=turn and receipt_of(request.app, turn))
@@ -90,8 +95,6 @@ def review_turn(request: Request, turn_id: str) -> Response:
 @_route("PATCH", "/catalog/{id}", shapes.ProductView, body=shapes.ProductChange)
 def patch_product(request: Request, product_id: str) -> Response:
     """Change a product's price or stock at once."""
-    from regulars.domain.candidates import Safety
-
     change = request.body(shapes.ProductChange)
     given = change.model_dump(exclude_unset=True, exclude={"price"} if change.price is None else None)
     product = change_product(request.app, product_id, **given)
@@ -101,8 +104,6 @@ def patch_product(request: Request, product_id: str) -> Response:
 @_route("POST", "/jobs/birthday/run", shapes.Scanned, statuses=(202,))
 def run_birthdays(request: Request) -> Response:
     """Run the birthday scan now."""
-    from regulars.app.customers.birthdays import scan
-
     found = scan(request.app, by_hand=True)
     skipped = [{"user_id": user_id, "reason": reason} for user_id, reason in sorted(found.skipped.items())[:_PAGE]]
     return json_response(shapes.Scanned(queued=len(found.queued), scheduled=len(found.scheduled), skipped=skipped), 202)
@@ -111,8 +112,6 @@ def run_birthdays(request: Request) -> Response:
 @_route("GET", "/users/{id}/memories", shapes.Memories)
 def get_memories(request: Request, user_id: str) -> Response:
     """Facts with the words they came from, the profile, and standing instructions."""
-    from regulars.app.customers.profile import all_facts, find_customer
-
     facts = all_facts(request.app, find_customer(request.app, user_id).key)
     instructions = [fact.value for fact in active(facts, "instruction")]
     views = [shapes.FactView.of(fact) for fact in facts]
@@ -139,9 +138,6 @@ def get_records(request: Request, user_id: str) -> Response:
 @_route("GET", "/users/{id}/products", shapes.Page[shapes.ProductView], query=("cursor", "limit"))
 def get_products(request: Request, user_id: str) -> Response:
     """Every product, and why it may or may not be offered to this customer."""
-    from regulars.app.customers.profile import find_customer
-    from regulars.app.customers.restrictions import safety_for
-
     store, shop = request.app.store, request.app.store.shop.state()
     safety = safety_for(request.app, find_customer(request.app, user_id), store.shop.business(shop))
     return _page(
@@ -152,8 +148,6 @@ def get_products(request: Request, user_id: str) -> Response:
 @_route("GET", "/users/{id}/recall", shapes.Page[shapes.Recalled], query=("q", "limit"))
 def get_recall(request: Request, user_id: str) -> Response:
     """What a turn would recall for these words, best first."""
-    from regulars.agent.recall import recall
-
     query, limit = request.query.get("q", "").strip(), request.number("limit", 10, 100)
     if not 0 < len(query) <= 2000:
         raise BadInput("q: give the words to look for, in at most 2,000 characters.")
@@ -166,9 +160,6 @@ def get_recall(request: Request, user_id: str) -> Response:
 @_route("GET", "/users/{id}/export", dict[str, Any])
 def get_export(request: Request, user_id: str) -> Response:
     """Everything kept about one person."""
-    from regulars.app.customers.asked_details import details_from
-    from regulars.app.customers.export import export_person
-
     stored = find_person(request.app, user_id)
     return json_response(export_person(request.app, stored) | {"details": details_from(request.app, stored)})
 
@@ -176,8 +167,6 @@ def get_export(request: Request, user_id: str) -> Response:
 @_route("GET", "/users/{id}/details", shapes.Page[shapes.AskedDetailView], query=("cursor", "limit"))
 def get_details(request: Request, user_id: str) -> Response:
     """The business details that came from this person's questions."""
-    from regulars.app.customers.asked_details import details_from
-
     details = details_from(request.app, find_person(request.app, user_id))
     return _page(request, details, lambda detail: shapes.AskedDetailView(**asdict(detail)))
 
@@ -185,8 +174,6 @@ def get_details(request: Request, user_id: str) -> Response:
 @_route("DELETE", "/users/{id}", shapes.Erased, query=("remove_details",))
 def delete_user(request: Request, user_id: str) -> Response:
     """Erase a person everywhere. `remove_details` is personal (the default), all, none, or codes with commas."""
-    from regulars.app.customers.asked_details import erase_details
-
     stored = find_person(request.app, user_id)
     outcome = erase_details(request.app, stored, _details_to_remove(request, stored))
     erase(request.app, stored)
@@ -195,8 +182,6 @@ def delete_user(request: Request, user_id: str) -> Response:
 
 
 def _details_to_remove(request: Request, stored: Stored) -> dict[str, bool]:
-    from regulars.app.customers.asked_details import details_from
-
     wanted = request.query.get("remove_details", "personal")
     if wanted == "personal":
         return {}
@@ -224,8 +209,6 @@ def resume_user(request: Request, user_id: str) -> Response:
 @_route("POST", "/users/{id}/memories/{fact_id}/retire", shapes.Memories)
 def retire_memory(request: Request, user_id: str, fact_id: str) -> Response:
     """Retire a fact on the owner's word. This lifts an allergy too."""
-    from regulars.app.customers.profile import retire_fact
-
     retire_fact(request.app, request.app.store.conversations.get(user_id), fact_id)
     return get_memories(request, user_id)
 
@@ -233,8 +216,6 @@ def retire_memory(request: Request, user_id: str, fact_id: str) -> Response:
 @_route("POST", "/users/{id}/memories/{fact_id}/restore", shapes.Memories)
 def restore_memory(request: Request, user_id: str, fact_id: str) -> Response:
     """Restore a retired fact."""
-    from regulars.app.customers.profile import restore_fact
-
     restore_fact(request.app, request.app.store.conversations.get(user_id), fact_id)
     return get_memories(request, user_id)
 

@@ -1,53 +1,54 @@
-"""The OpenAPI document, made from the routes themselves."""
+"""The OpenAPI document, which Powertools makes from the JSON routes."""
 
 import re
+from collections.abc import Callable
+from inspect import Parameter, Signature
 from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic.json_schema import JsonSchemaMode
+from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
+from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer, Server
 
-from regulars.web.json_routes import ROUTES
+from regulars.web import shapes
+from regulars.web.json_routes import ROUTES, JsonRoute
+from regulars.web.routing import rule_of
 
-_ERROR = {
-    "type": "object",
-    "required": ["error"],
-    "properties": {
-        "error": {"type": "object", "properties": {"code": {"type": "string"}, "message": {"type": "string"}}}
-    },
-}
+_ANY_ERROR = 500  # Powertools takes only numbers, so this stands in for OpenAPI's "default".
 
 
 def document(url: str) -> dict[str, Any]:
-    shapes: list[tuple[Any, JsonSchemaMode, TypeAdapter[Any]]] = []
-    for key, route in ROUTES.items():
-        shapes.append((key, "serialization", TypeAdapter(route.answer)))
-        if route.body:
-            shapes.append((key, "validation", TypeAdapter(route.body)))
-    schemas, shared = TypeAdapter.json_schemas(shapes, ref_template="#/components/schemas/{model}")
-    paths: dict[str, dict[str, Any]] = {}
+    resolver = APIGatewayHttpResolver()
     for (method, path), route in ROUTES.items():
-        answer = _content("The answer", schemas[(method, path), "serialization"])
-        places = [(name, "path") for name in re.findall(r"{(\w+)}", path)] + [(name, "query") for name in route.query]
-        operation = paths.setdefault(path, {})[method.lower()] = {
-            "operationId": route.endpoint.__name__,
-            "summary": route.endpoint.__doc__,
-            "parameters": [
-                {"name": name, "in": place, "required": place == "path", "schema": {"type": "string"}}
-                for name, place in places
-            ],
-            "responses": dict.fromkeys(map(str, route.statuses), answer) | {"default": _content("An error", _ERROR)},
-        }
-        if route.body:
-            operation["requestBody"] = _content("JSON", schemas[(method, path), "validation"]) | {"required": True}
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "Regulars", "version": "1"},
-        "servers": [{"url": url or "/"}],
-        "security": [{"key": []}],
-        "paths": paths,
-        "components": {"schemas": shared["$defs"], "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
-    }
+        responses: dict[int, Any] = {status: _response("The answer", route.answer) for status in route.statuses}
+        responses[_ANY_ERROR] = _response("An error", shapes.Failure)
+        summary, name = route.endpoint.__doc__, route.endpoint.__name__
+        add = resolver.route(rule_of(path), method, summary=summary, operation_id=name, responses=responses)
+        add(_taking_the_inputs(path, route))
+    schema = resolver.get_openapi_schema(
+        title="Regulars",
+        version="1",
+        servers=[Server(url=url or "/")],
+        security_schemes={"key": HTTPBearer()},
+        security=[{"key": []}],
+    )
+    made = schema.model_dump(mode="json", by_alias=True, exclude_none=True)
+    for operations in made["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["default"] = operation["responses"].pop(str(_ANY_ERROR))
+    return made
 
 
-def _content(description: str, schema: dict[str, Any]) -> dict[str, Any]:
-    return {"description": description, "content": {"application/json": {"schema": schema}}}
+def _response(description: str, shape: Any) -> dict[str, Any]:
+    return {"description": description, "content": {"application/json": {"model": shape}}}
+
+
+def _taking_the_inputs(path: str, route: JsonRoute) -> Callable[..., None]:
+    """Powertools learns a route's inputs from a signature. An endpoint reads its own, to word the errors."""
+    inputs = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=str) for name in re.findall(r"{(\w+)}", path)]
+    inputs += [Parameter(name, Parameter.KEYWORD_ONLY, annotation=str, default=None) for name in route.query]
+    if route.body:
+        inputs.append(Parameter("body", Parameter.KEYWORD_ONLY, annotation=route.body))
+
+    def described() -> None: ...
+
+    described.__signature__ = Signature(inputs)  # type: ignore[attr-defined]
+    return described

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, StrictInt, model_validator
 
 from regulars.domain.base import Value
+from regulars.domain.candidates import Exclusion
 from regulars.domain.conversation import ReviewAction
 from regulars.domain.customers import MAX_ID_LENGTH
 from regulars.domain.facts import Fact, Kind
@@ -14,9 +15,6 @@ from regulars.domain.messages import MAX_TEXT, Message, Receipt, Recommendation,
 from regulars.domain.money import Price
 from regulars.domain.products import Product
 from regulars.domain.records import Fields
-
-if TYPE_CHECKING:
-    from regulars.domain.candidates import Exclusion
 
 Item = TypeVar("Item")
 
@@ -61,6 +59,15 @@ class ProductChange(Value):
         if self.price is None and "stock" not in self.model_fields_set:
             raise ValueError("give price, stock or both")
         return self
+
+
+class Problem(Value):
+    code: str
+    message: str
+
+
+class Failure(Value):
+    error: Problem
 
 
 class Page(Value, Generic[Item]):
@@ -169,7 +176,7 @@ class ProductView(Value):
     why_not: str | None
 
     @classmethod
-    def of(cls, product: Product, exclusion: "Exclusion | None") -> Self:
+    def of(cls, product: Product, exclusion: Exclusion | None) -> Self:
         why_not = exclusion.reason if exclusion else None
         return cls(id=product.id, name=product.name, price=product.price, offerable=not exclusion, why_not=why_not)
 

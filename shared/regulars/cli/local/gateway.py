@@ -27,8 +27,12 @@ Handle = Callable[[dict[str, Any]], dict[str, Any]]
 def http_event(
     method: str, target: str, headers: Mapping[str, str] | Iterable[tuple[str, str]] = (), body: bytes | str = b""
 ) -> dict[str, Any]:
-    """The event that an HTTP API gives its function. `target` is the path with its query, as sent."""
-    path, _, query = target.partition("?")
+    """The event that an HTTP API gives its function. `target` is the path with its query, as sent.
+
+    API Gateway decodes the path once, even in `rawPath`, and leaves `rawQueryString` alone.
+    """
+    sent_path, _, query = target.partition("?")
+    path = unquote(sent_path)
     pairs = [(name.lower(), value) for name, value in (headers.items() if isinstance(headers, Mapping) else headers)]
     joined = _joined(pair for pair in pairs if pair[0] != "cookie")
     cookies = [part.strip() for name, value in pairs if name == "cookie" for part in value.split(";") if part.strip()]
@@ -46,7 +50,7 @@ def http_event(
             "domainPrefix": domain.partition(".")[0],
             "http": {
                 "method": method,
-                "path": unquote(path),
+                "path": path,
                 "protocol": "HTTP/1.1",
                 "sourceIp": _HOST,
                 "userAgent": joined.get("user-agent", ""),

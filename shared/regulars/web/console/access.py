@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 
+from aws_lambda_powertools.shared.cookies import Cookie, SameSite
+
 from regulars.adapters.store.sign_ins import SignIns
 from regulars.domain.errors import BadSignature
 from regulars.web import doors
@@ -55,7 +57,7 @@ def _end_of(session: str) -> datetime:
     return datetime.fromtimestamp(int(session.split(".")[1]), UTC)
 
 
-def sign_in(request: Request, key: str) -> str:
+def sign_in(request: Request, key: str) -> Cookie:
     app, address = request.app, request.event["requestContext"]["http"]["sourceIp"]
     # One subscriber has a whole IPv6 /64.
     network = str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
@@ -68,16 +70,18 @@ def sign_in(request: Request, key: str) -> str:
     return _cookie(request, f"{session}.{_signature(request, f'session {session}')}", int(SESSION.total_seconds()))
 
 
-def sign_out(request: Request) -> str:
+def sign_out(request: Request) -> Cookie:
     for session in _sessions(request):
         SignIns(request.app.store.table).end(session, until=_end_of(session))
     return _cookie(request, "", 0)
 
 
-def _cookie(request: Request, value: str, seconds: int) -> str:
+def _cookie(request: Request, value: str, seconds: int) -> Cookie:
     # Lax, since a notice's link is opened from another app.
     secure = request.app.settings.regulars_deployed or request.header("origin").startswith("https:")
-    return f"{_COOKIE}={value}; Path=/console; Max-Age={seconds}; HttpOnly; SameSite=Lax{'; Secure' if secure else ''}"
+    return Cookie(
+        _COOKIE, value, "/console", secure=secure, http_only=True, max_age=seconds, same_site=SameSite.LAX_MODE
+    )
 
 
 def _signature(request: Request, text: str) -> str:

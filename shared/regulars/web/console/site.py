@@ -10,18 +10,8 @@ from regulars.domain.errors import BadSignature, Conflict, NotFound, TooMuch
 from regulars.web.console import access
 from regulars.web.console.pages import business, conversation, customer, failures, flags, inbox, link, overview  # noqa: F401
 from regulars.web.console.request import PAGES, ROOT, STATIC, ConsoleRequest, redirect, render, url
-from regulars.web.http import (
-    Endpoint,
-    Handler,
-    NoRoute,
-    Request,
-    Response,
-    Unauthorized,
-    dispatch,
-    handler_of,
-    problem,
-    same_secret,
-)
+from regulars.web.http import Endpoint, NoRoute, Request, Response, Unauthorized, problem, same_secret
+from regulars.web.routing import Handler, handler_of
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -45,7 +35,7 @@ def console() -> Handler:
         ("POST", f"{ROOT}/sign-in"): _sign_in,
         ("POST", f"{ROOT}/sign-out"): partial(_signed_in, _sign_out),
     }
-    serve = handler_of(partial(dispatch, endpoints), _failure)
+    serve = handler_of(endpoints, _failure)
 
     def handle(app: App, event: dict[str, Any]) -> dict[str, Any]:
         response = serve(app, event)
