@@ -1,5 +1,6 @@
 """What the template must keep to, which its linter cannot know."""
 
+import ast
 import re
 import tomllib
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from infra.slim_botocore import SERVICES
 from regulars.cli.local.template import read_template, resources
 from regulars.settings import Settings
 
@@ -77,3 +79,13 @@ def test_the_pins_meet_pyproject_and_lambda_gets_the_versions_that_are_tested():
         assert tested[name] in need.specifier
         assert (name in pins("layer.txt")) == (name not in cli_only)
     assert pins("layer.txt").items() | pins("video.txt").items() <= tested.items()
+
+
+def test_every_client_that_a_function_makes_is_in_the_layers_botocore():
+    files = [*(ROOT / "shared/regulars").rglob("*.py"), *(ROOT / "functions").rglob("*.py")]
+    in_layer = [file for file in files if not file.is_relative_to(ROOT / "shared/regulars/cli")]
+    calls = [node for file in in_layer for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.Call)]
+    clients = [call for call in calls if getattr(call.func, "attr", "") in ("client", "resource", "create_client")]
+
+    # A service that is not named in so many words fails here too.
+    assert {ast.literal_eval(call.args[0]) for call in clients} == set(SERVICES)

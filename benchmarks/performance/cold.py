@@ -27,14 +27,13 @@ from regulars.settings import Settings
 
 _ROUNDS = 9
 _SECRETS = "/regulars/cold"
-_WEBHOOK_LIBRARIES = """import boto3, aws_lambda_powertools.event_handler
-boto3.client("dynamodb"), boto3.client("sqs")"""
+_CLIENTS = '\nboto3.client("dynamodb"), boto3.client("sqs")'
+_WEBHOOK_LIBRARIES = "import boto3, aws_lambda_powertools.event_handler"
 _RUNNER_LIBRARIES = """import boto3, aws_lambda_powertools.utilities.batch, babel.numbers, httpcore, httpx, jinja2
-import langgraph.graph, langgraph_checkpoint_aws, price_parser, pydantic, Stemmer
-boto3.client("dynamodb"), boto3.client("sqs")"""
+import langgraph.graph, langgraph_checkpoint_aws, price_parser, pydantic, pydantic_settings, Stemmer"""
 # The layer's botocore has had its data cut down. This gives it back what it is published with.
 _AS_PUBLISHED = f"import botocore.loaders; botocore.loaders.Loader.BUILTIN_DATA_PATH = {Loader.BUILTIN_DATA_PATH!r}\n"
-_BASELINE = f"{_RUNNER_LIBRARIES}\nimport langchain_openai"
+_BASELINE = f"{_RUNNER_LIBRARIES}{_CLIENTS}\nimport langchain_openai"
 _PROBE = """
 import json, os, re, sys, time, types
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
@@ -83,8 +82,8 @@ def _beside_its_libraries(function: str, libraries: str, env: Mapping[str, str],
     with ThreadPoolExecutor(3) as pool:
         starts = {
             "ours": pool.submit(_start, "import handler", env, function, event),
-            "published": pool.submit(_start, _AS_PUBLISHED + libraries, env),
-            "cut_down": pool.submit(_start, libraries, env),
+            "imports": pool.submit(_start, libraries, env),
+            "with_clients": pool.submit(_start, _AS_PUBLISHED + libraries + _CLIENTS, env),
         }
     return {name: start.result() for name, start in starts.items()}
 
@@ -113,18 +112,17 @@ def rows(aws: Ministack) -> Iterator[Row]:
     baseline = median(_start(_BASELINE, aws.aws_env, python=sys.executable).init for _ in range(3))
     webhook, runner = ([each["ours"] for each in rounds] for rounds in (webhooks, runners))
     assert all(start.has_langgraph for start in runner)
-    (ratio, shown), has_langgraph = _ratio(webhooks, "published"), any(start.has_langgraph for start in webhook)
+    (ratio, shown), has_langgraph = _ratio(webhooks, "imports"), any(start.has_langgraph for start in webhook)
     yield Row(
-        "Webhook cold start, against boto3 with two clients and Powertools' event handler",
-        "≤ 1.3×; no LangGraph",
+        "Webhook cold start, against importing boto3 and Powertools",
+        "≤ 1.7×; no LangGraph",
         f"{shown}; {'with' if has_langgraph else 'no'} LangGraph",
-        met=ratio <= 1.3 and not has_langgraph,
+        met=ratio <= 1.7 and not has_langgraph,
     )
-    ratio, shown = _ratio(runners, "published")
+    yield Row("The same, if those also make two clients", "", _ratio(webhooks, "with_clients")[1])
+    ratio, shown = _ratio(runners, "with_clients")
     measure = "Runner cold start, against its libraries and two clients"
     yield Row(measure, "≤ 1.15×", shown, f"{baseline:,.0f} ms for its imports", ratio <= 1.15)
-    both = "; ".join(f"{_ratio(rounds, 'cut_down')[0]:.2f}×" for rounds in (webhooks, runners))
-    yield Row("The same two, when the libraries also get the layer's cut-down botocore", "", both)
     firsts = "; ".join(f"{median(start.first_event for start in starts):,.0f} ms" for starts in (webhook, runner))
     yield Row("Then the first event, besides the model: webhook; runner with 10,000 products", "", firsts)
     peak = max(start.peak_mib for start in runner)
