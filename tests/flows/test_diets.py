@@ -224,3 +224,47 @@ def test_a_bare_word_that_was_stored_as_an_allergy_means_what_the_owner_meant(sh
     shop.app.store.conversations.change(shop.app.store.conversations.get("u1"), lambda change: change.put_fact(fact))
 
     assert on_offer(shop) & {left_out, kept} == {kept}
+
+
+@pytest.mark.parametrize("text", ["And the Meringue kisses for myself", "I'm not vegan, got any meringues?"])
+def test_a_wish_for_a_diet_ends_with_its_request(shop, text):
+    shop.says("u1", "any vegan sweets for my friend?", understood=RECOMMEND)
+    assert "kisses" not in offered(shop.says("u1", "anything else?", understood=RECOMMEND | {"wants": "meringue"}))
+
+    assert "kisses" in offered(shop.says("u1", text, understood=RECOMMEND | {"wants": "meringue"}))
+
+
+@pytest.mark.parametrize("understood", [{"route": "chat"}, RECOMMEND | {"wants": "gummy sweets", "specific": True}])
+def test_a_loose_request_for_what_is_ruled_out_gets_the_reason_on_any_route(shop, understood):
+    shop.says("u1", "I'm vegan")
+    shop.model.always["personalize"] = {"message": "We don't sell those."}
+
+    reply = shop.says("u1", "do you have gums?", understood=understood)["reply"]
+
+    assert reply.startswith("We do have Wine gums, but I've left it out")
+    assert not any(wrong in reply for wrong in ("don't sell", "don't have that information"))
+
+
+def test_a_yes_with_a_but_leaves_someone_elses_allergy_binding(shop):
+    shop.says("u1", "my son is allergic to eggs")
+    shop.says("u1", "Can I get the Meringue kisses?", understood=RECOMMEND)
+
+    turn = shop.says("u1", "yes but he'll have some too", understood=RECOMMEND | {"answer": "yes"})
+
+    assert "kisses" not in offered(turn)
+
+
+@pytest.mark.parametrize(
+    ("text", "understood", "left"),
+    [
+        ("I've gone gluten free too", diet("gluten-free", "gone gluten free", replaces="f1"), ["vegan", "gluten-free"]),
+        ("I'm not vegan any more", diet("vegan", "not vegan any more"), []),
+        ("my wife is no longer vegan", None, ["vegan"]),
+    ],
+)
+def test_only_the_diet_that_they_end_is_lifted(shop, text, understood, left):
+    shop.says("u1", "I'm vegan")
+
+    shop.says("u1", text, understood=understood)
+
+    assert shop.facts("u1") == [f"Diet: {name}" for name in left]

@@ -39,8 +39,8 @@ def _lines(situation: Situation) -> Iterator[str]:
         yield say(texts.draft_expired)
     for who, allergens in _by_person(_named_allergies(situation), business):
         yield say(texts.their_allergy_saved if who else texts.allergy_saved, allergens=allergens, who=who)
-    if lifted := [fact.value for fact in learning.forgotten if fact.kind == "diet"]:
-        yield say(texts.diet_lifted, diets=business.listing(lifted))
+    for who, diets in _by_person(active(learning.forgotten, "diet"), business):
+        yield say(texts.their_diet_lifted if who else texts.diet_lifted, diets=diets, who=who)
     for who, diets in _by_person(active(learning.stated, "diet"), business):
         yield say(texts.their_diet_saved if who else texts.diet_saved, diets=diets, who=who)
     if forgotten := [fact for fact in learning.forgotten if fact.kind != "diet"]:

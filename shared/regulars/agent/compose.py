@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from regulars.agent.acknowledgements import remembered
 from regulars.agent.briefing import facts_used
-from regulars.agent.plan import Plan, Proposal, StockLine
+from regulars.agent.plan import Plan, Proposal
 from regulars.agent.shortlist import recommendation
 from regulars.agent.situation import Situation
 from regulars.domain.business import Business, ReviewMode
@@ -66,7 +66,7 @@ def _without_the_model(plan: Plan, body: Body, situation: Situation) -> Plan:
         return plan.replace(stock_lines=()).apologising(situation.business)
     if body.picks or "suggestions" not in plan.stock_lines:
         return plan
-    nothing_fits: list[StockLine] = [] if plan.says_why_not else ["nothing_fits"]
+    nothing_fits = [plan.if_nothing_fits] if plan.if_nothing_fits else []
     return plan.replace(stock_lines=(*nothing_fits, *(line for line in plan.stock_lines if line != "suggestions")))
 
 

@@ -15,7 +15,7 @@ from regulars.domain.short_term import Question, ShortTerm
 
 REPLY = "reply."
 """The writer's task, unless an action has a more particular one."""
-StockLine = Literal["hello", "closing", "suggestions", "nothing_fits", "no_answer", "link_sent_before"]
+StockLine = Literal["hello", "closing", "suggestions", "nothing_fits", "nothing_suits", "no_answer", "link_sent_before"]
 """The name of one of the business's texts."""
 
 
@@ -75,8 +75,8 @@ class Plan:
     safety: Safety = field(default_factory=Safety)
     warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What must be said with a candidate, by its id."""
-    says_why_not: bool = False
-    """Code says why what they asked for is left out, so it need not say that nothing fits."""
+    if_nothing_fits: StockLine | None = "nothing_fits"
+    """None where code has said why what they asked for is left out."""
 
     @property
     def route(self) -> str:

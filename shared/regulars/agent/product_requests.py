@@ -8,6 +8,7 @@ from regulars.agent.situation import Situation
 from regulars.domain.allergens import familiar_things
 from regulars.domain.answers import has_doubt
 from regulars.domain.candidates import Budget, read_budget
+from regulars.domain.diets import DIETS
 from regulars.domain.facts import UNNAMED, active
 from regulars.domain.learning import is_supported
 from regulars.domain.on_file import restrictions_in
@@ -17,6 +18,7 @@ from regulars.domain.words import words
 _REFERS_BACK = re.compile(r"\b(it|they|them|these|those|that|this|one|both|either)\b", re.IGNORECASE)
 _OTHERS = re.compile(r"\b(else|other|another|different|more|instead)\b", re.IGNORECASE)
 _WISHED_FOR = re.compile(r"\b(?:with|containing|likes?|loves?|wants?) (\w+(?: \w+)?)")
+_BARE_QUESTION = 2  # Words, as in "vegan?".
 _ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
 
 
@@ -27,19 +29,21 @@ def products_meant(situation: Situation, as_the_model_read: str) -> list[Product
     meant = as_the_model_read if is_supported(as_the_model_read, said) else ""
     found = catalog.named_in(said) or (catalog.best_match(meant) if meant else [])
     is_question = statements.asked or statements.diets_asked or statements.asks_allergens or statements.asks_if_suitable
-    if not found and (is_question or as_the_model_read) and _REFERS_BACK.search(said):
+    refers_back = _REFERS_BACK.search(said) or len(words(said)) <= _BARE_QUESTION
+    if not found and refers_back and (is_question or as_the_model_read):
         found = _just_recommended(situation)
     return [product for product in found if product.listed]
 
 
-def wishes_of(situation: Situation, as_the_model_read: Sequence[str]) -> tuple[str, ...]:
-    """The bans and diets for this request. An earlier one still holds, unless they now ask for that very thing."""
+def wishes_of(situation: Situation, as_the_model_read: Sequence[str], *, is_new_request: bool) -> tuple[str, ...]:
+    """The bans and diets for this request. An earlier ban holds until they ask for that very thing."""
     said, statements = situation.burst.words, situation.reading.statements
     by_code = (*statements.avoid, *statements.asked, *statements.diet_wishes, *statements.diets_asked)
     by_model = [ban for thing in as_the_model_read[:8] for _, ban in restrictions_in(thing[:60]) if ban != UNNAMED]
     wished_for = [] if has_doubt(said) else _WISHED_FOR.findall(" ".join(words(said)))
     brought_up = {ban for things in wished_for for ban in familiar_things(things)}
-    earlier = [ban for ban in situation.memories.short_term.avoid if ban not in brought_up]
+    ended_diets = DIETS if is_new_request else [stated.ban for stated in statements.diets_ended]
+    earlier = [wish for wish in situation.memories.short_term.avoid if wish not in (*brought_up, *ended_diets)]
     return tuple(dict.fromkeys((*by_code, *by_model, *earlier)))
 
 

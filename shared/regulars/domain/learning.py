@@ -35,7 +35,8 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _IS_NEGATIVE = re.compile(rf"(?:{_NOT}|\b(?:no|cannot|avoids?)) ", re.IGNORECASE)
-_SELF = {"", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
+_BY_DEGREE = ("vegan", "vegetarian", "pescatarian")  # One of these takes the place of another.
+_SELF = {"we", "us", "family", "household", "", "me", "i", "self", "myself", "customer", "user", "the customer", "none"}
 
 
 def lifts_allergy(question: Question, said: str) -> bool:
@@ -135,7 +136,7 @@ class Learning:
         for read_kind, value in read:
             if read_kind == "allergy":
                 self._bind_allergy(value, subject, quote, message, is_quoted=quoted is not None)
-            elif not _repeats_its_end(value, entry, message):
+            elif not _is_ended(value, subject, message):
                 self._add("diet", value, self._known_subject("diet", value, subject), quote, message)
         return bool(read)
 
@@ -175,8 +176,8 @@ class Learning:
 
     def replace_diet(self, old: Fact, *, quote: str, among: Sequence[Message]) -> None:
         """As in "I'm vegetarian these days", said by a vegan."""
-        is_succeeded = any(fact.kind == "diet" and fact.subject == old.subject for fact in self.added)
-        if is_succeeded and (message := _quoted(quote, among)):
+        is_succeeded = any(fact.value in _BY_DEGREE and fact.subject == old.subject for fact in self.added)
+        if old.value in _BY_DEGREE and is_succeeded and (message := _quoted(quote, among)):
             self._drop(old, message)
 
     def _drop(self, fact: Fact, message: Message) -> None:
@@ -230,9 +231,10 @@ def _whose(subject: str) -> str:
     return "" if label in _SELF else label
 
 
-def _repeats_its_end(diet: str, entry: str, message: Message) -> bool:
-    """Whether the model gave "no longer vegan" as the diet."""
-    return has_doubt(entry) and any(ended.ban == diet for ended in read_statements(message.words).diets_ended)
+def _is_ended(diet: str, subject: str, message: Message) -> bool:
+    """A model may give the diet of "I'm not vegan any more" as a fact."""
+    ended = read_statements(message.words).diets_ended
+    return any(each.ban == diet and bool(each.subject) == bool(subject) for each in ended)
 
 
 def _gist(fact: Fact) -> frozenset[str]:

@@ -44,7 +44,8 @@ def look_up_details(plan: Plan, situation: Situation, routing: Routing) -> Plan:
 
 
 def fall_back(plan: Plan, situation: Situation, routing: Routing) -> Plan:
-    if not (plan.task or plan.after or plan.ask):
+    has_said_why_not = plan.if_nothing_fits is None
+    if not (plan.task or plan.after or plan.ask or has_said_why_not):
         plan = _without_data(plan, situation, routing)
     return _search_the_web(plan, situation) if plan.task else plan
 

@@ -16,6 +16,7 @@ from regulars.agent.plan import Plan
 from regulars.agent.shortlist import shortlist, with_candidates
 from regulars.agent.situation import Situation
 from regulars.domain.allergens import Statements, is_regulated, read_statements
+from regulars.domain.answers import has_doubt
 from regulars.domain.candidates import Budget, Choice, Exclusion, Safety, Wish, read_budget
 from regulars.domain.diets import DIETS
 from regulars.domain.facts import UNNAMED, bans
@@ -80,6 +81,8 @@ def _is_about_products(plan: Plan, situation: Situation, routing: Routing) -> bo
     asks_a_price = plan.route == "pricing" and not reading.form(answer.Form).details and (named or form.wants)
     if routing.action.takes_product_questions and (form.product or asks_a_price):
         return True
+    if routing.action.takes_product_questions and _loosely_meant(situation.safety(), situation):
+        return True
     needs_care = plan.by_code or reading.statements.asks_allergens or (named and situation.has_restrictions)
     return bool(needs_care) and not routing.action.is_about_purchases
 
@@ -87,8 +90,10 @@ def _is_about_products(plan: Plan, situation: Situation, routing: Routing) -> bo
 def _is_for_self(situation: Situation) -> bool:
     """Someone else's allergy or diet then only earns a warning."""
     reading = situation.reading
-    says_so_when_asked = situation.open_question("for_whom") is not None and reading.says_yes
-    return reading.statements.for_self or reading.form(Form).for_self or says_so_when_asked
+    is_for_self = reading.statements.for_self or reading.form(Form).for_self
+    if not situation.open_question("for_whom"):
+        return is_for_self
+    return is_for_self or (reading.says_yes and not has_doubt(situation.burst.words))
 
 
 def _asked_about(situation: Situation) -> list[Product]:
@@ -110,7 +115,7 @@ def _answer_about(plan: Plan, situation: Situation, products: Sequence[Product])
 
 def _recommend(plan: Plan, situation: Situation, named: Sequence[Product]) -> Plan:
     business, form = situation.business, situation.reading.form(Form)
-    wishes = product_requests.wishes_of(situation, form.avoid)
+    wishes = product_requests.wishes_of(situation, form.avoid, is_new_request=bool(named) or _is_for_self(situation))
     safety = situation.safety(wishes, own_only=_is_for_self(situation))
     choice = shortlist(_wish(situation, named), safety, situation)
     plan = with_candidates(plan.remembering(avoid=wishes), choice, safety, situation)
@@ -119,10 +124,12 @@ def _recommend(plan: Plan, situation: Situation, named: Sequence[Product]) -> Pl
     left_out = _named_and_left_out(named, safety) if named else _meant_and_left_out(choice, safety, situation)
     if left_out:
         plan = _say_why(plan, situation, left_out)
+    elif any(item.code in ("allergen", "diet") for item in choice.excluded) and plan.is_specific:
+        plan = plan.replace(if_nothing_fits="nothing_suits")
     if plan.candidates:
         plan = _offer(plan, situation, named)
-    elif not plan.says_why_not:
-        plan = plan.adding(business.say(business.texts.nothing_fits))
+    elif plan.if_nothing_fits:
+        plan = plan.adding(business.say(getattr(business.texts, plan.if_nothing_fits)))
     return _mention_unknowns(plan, situation, choice, left_out)
 
 
@@ -142,7 +149,8 @@ def _wish(situation: Situation, named: Sequence[Product]) -> Wish:
 def _offer(plan: Plan, situation: Situation, named: Sequence[Product]) -> Plan:
     business = situation.business
     if len(named) == 1 and named[0] in plan.candidates:
-        others = [product for product in plan.candidates if product != named[0]]
+        everyone = situation.safety()
+        others = [product for product in plan.candidates if product != named[0] and not everyone.why_unsafe(product)]
         plan = plan.replace(asked_about=named[0].id, candidates=(named[0], *others[:3]))
     if any(map(is_regulated, plan.safety.all_bans)):
         plan = plan.adding(business.allergens.cross_contact_note)
@@ -163,15 +171,26 @@ def _named_and_left_out(named: Sequence[Product], safety: Safety) -> LeftOut:
 def _meant_and_left_out(choice: Choice, safety: Safety, situation: Situation) -> LeftOut:
     """What they asked for loosely, where nothing of that sort is left."""
     form, catalog = situation.reading.form(Form), situation.context.catalog
-    wanted = form.wants or situation.burst.words
-    if _names_a_restriction(read_statements(wanted)):  # To name peanuts so is not to ask for them.
+    if not form.specific or choice.candidates or _names_a_restriction(read_statements(form.wants)):
+        return _loosely_meant(safety, situation)
+    excluded = [product for item in choice.excluded if (product := catalog.get(item.id))]
+    return _loosely_meant(safety, situation) or _if_all_unsafe(excluded, safety)
+
+
+def _loosely_meant(safety: Safety, situation: Situation) -> LeftOut:
+    if not (safety.bans or safety.avoid or safety.diets):
         return []
-    meant = [product for product in catalog.best_match(wanted) if product.on_sale and product.in_stock]
-    if not meant and form.specific and not choice.candidates:
-        excluded = filter(None, (catalog.get(item.id) for item in choice.excluded))
-        meant = [product for product in excluded if product.on_sale and product.in_stock]
-    found = [(product, exclusion) for product in meant if (exclusion := safety.why_unsafe(product))]
-    return found[:2] if len(found) == len(meant) else []
+    for wanted in filter(None, (situation.reading.form(Form).wants, situation.burst.words)):
+        is_request = not _names_a_restriction(read_statements(wanted))  # To name peanuts so is not to ask for them.
+        if is_request and (meant := situation.context.catalog.best_match(wanted)):
+            return _if_all_unsafe(meant, safety)
+    return []
+
+
+def _if_all_unsafe(products: Sequence[Product], safety: Safety) -> LeftOut:
+    on_sale = [product for product in products if product.on_sale and product.in_stock]
+    found = [(product, exclusion) for product in on_sale if (exclusion := safety.why_unsafe(product))]
+    return found[:2] if len(found) == len(on_sale) else []
 
 
 def _say_why(plan: Plan, situation: Situation, left_out: LeftOut) -> Plan:
@@ -179,7 +198,9 @@ def _say_why(plan: Plan, situation: Situation, left_out: LeftOut) -> Plan:
     business = situation.business
     lines = dict.fromkeys(why_left_out(product, exclusion, plan.safety, business) for product, exclusion in left_out)
     is_unsafe = any(exclusion.finding for _, exclusion in left_out)
-    plan = plan.opening_with(*lines).replace(by_code=plan.by_code or is_unsafe, says_why_not=is_unsafe)
+    plan = plan.opening_with(*lines)
+    if is_unsafe:
+        plan = plan.replace(by_code=True, if_nothing_fits=None)
     own = situation.safety(plan.proposal.short_term.avoid, own_only=True)
     theirs_to_have = tuple(product.id for product, _ in left_out if not own.why_not(product))
     if not theirs_to_have or plan.ask or _names_a_restriction(situation.reading.statements):
@@ -199,7 +220,8 @@ def _mention_unknowns(plan: Plan, situation: Situation, choice: Choice, left_out
 
 
 def _names_a_restriction(statements: Statements) -> bool:
-    return any((statements.allergies, statements.denials, statements.avoid, statements.asked, statements.diets))
+    said = (statements.allergies, statements.denials, statements.diets, statements.diets_ended)
+    return any((*said, statements.avoid, statements.asked))
 
 
 def _request_for_ideas(context: Context, words: str, statements: Statements) -> Mapping[str, Any]:
