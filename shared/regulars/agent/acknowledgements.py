@@ -20,7 +20,7 @@ def acknowledge(plan: Plan, situation: Situation) -> Plan:
 def remembered(situation: Situation) -> list[str]:
     """What code says of other new facts, when the model's words are not there to say it."""
     business, facts = situation.business, [fact for fact in situation.learning.stated if fact.kind not in RESTRICTIONS]
-    return [business.say(business.texts.remembered, things=_summary(facts))] if facts else []
+    return [business.say(business.texts.remembered, things=_summary(facts, business))] if facts else []
 
 
 def code_has_a_say(plan: Plan, situation: Situation) -> bool:
@@ -29,7 +29,10 @@ def code_has_a_say(plan: Plan, situation: Situation) -> bool:
 
 
 def allergies_named(facts: Iterable[Fact], business: Business) -> str:
-    return business.listing(f"{fact.value} ({fact.subject})" if fact.subject else fact.value for fact in facts)
+    word = business.translated
+    return business.listing(
+        f"{word(fact.value)} ({word(fact.subject)})" if fact.subject else fact.value for fact in facts
+    )
 
 
 def _lines(situation: Situation) -> Iterator[str]:
@@ -44,9 +47,9 @@ def _lines(situation: Situation) -> Iterator[str]:
     for who, diets in _by_person(active(learning.stated, "diet"), business):
         yield say(texts.their_diet_saved if who else texts.diet_saved, diets=diets, who=who)
     if forgotten := [fact for fact in learning.forgotten if fact.kind != "diet"]:
-        yield say(texts.forgotten, things=_summary(forgotten))
+        yield say(texts.forgotten, things=_summary(forgotten, business))
     if learning.full:
-        yield say(texts.not_remembered, why=f"I can keep {MAX_FACTS} things, so ask me to forget some first")
+        yield say(texts.not_remembered, why=business.phrase("too_many_facts", most=MAX_FACTS))
 
 
 def _ask_about_allergy(plan: Plan, situation: Situation) -> Plan:
@@ -81,5 +84,5 @@ def _by_person(facts: list[Fact], business: Business) -> Iterator[tuple[str, str
         yield who, business.listing(fact.value for fact in facts if fact.subject == who)
 
 
-def _summary(facts: Iterable[Fact]) -> str:
-    return "; ".join(dict.fromkeys(fact.text.rstrip(".") for fact in facts))
+def _summary(facts: Iterable[Fact], business: Business) -> str:
+    return "; ".join(dict.fromkeys(fact.text_in(business.language).rstrip(".") for fact in facts))

@@ -32,7 +32,7 @@ def say_what_they_contain(
         lines += (_fit(product, diet, business) for diet in diets)
     if any(_is_unknown(product, bans, diets) for product in products):
         plan = plan.replace(lacks_answer=True)
-    note = business.allergens.cross_contact_note if is_about_allergens else ""
+    note = business.translated(business.allergens.cross_contact_note) if is_about_allergens else ""
     return plan.proposing(route="allergens").adding(" ".join([*dict.fromkeys(lines), note]).strip())
 
 

@@ -29,26 +29,36 @@ class Body:
 
 
 def compose(plan: Plan, body: Body, situation: Situation) -> Proposal:
-    plan = _with_receipt(plan, situation)
+    plan, business = _with_receipt(plan, situation), situation.business
     if plan.proposal.status == "ignored":
         return plan.proposal.replace(short_term=situation.memories.short_term)
     if not body.prose:
         plan = _without_the_model(plan, body, situation)
     if _lacks_answer(plan, body) and _may_ask_owner(plan, situation):
         question = Question(kind="ask_owner", ids=situation.burst.ids)
-        plan = plan.asking(situation.business.say(situation.business.texts.offer_to_ask), question)
+        is_in_prose = _asks(body.prose) and writes_its_own_offer(plan, situation)
+        plan = plan.asking("" if is_in_prose else business.say(business.texts.offer_to_ask), question)
 
     context, introduction = situation.context, _introduction(plan, situation)
-    main = body.prose or "\n\n".join(filter(None, (*remembered(situation), plan.plain(situation.business))))
+    main = body.prose or "\n\n".join(filter(None, (*remembered(situation), plan.plain(business))))
     ids = (*(message.id for message in situation.memories.history), *situation.burst.ids, context.reply_id)
     plan = plan.remembering(window=ids[-WINDOW:], last_reply=context.reply_id, at=context.now)
     return plan.proposal.replace(
-        text=_joined(plan, body, main, introduction, situation.business),
+        text=_joined(plan, body, main, introduction, situation),
         recommendations=tuple(map(recommendation, body.picks)),
         marks=_marks(plan, main, introduction),
         timezone=situation.person.zone.key,
         review=_review_mode(plan.route, situation),
     )
+
+
+def writes_its_own_offer(plan: Plan, situation: Situation) -> bool:
+    """Code's offer to ask the owner would be in another language than the model's words."""
+    return situation.is_in_another_language and not plan.has_own_lines and _may_ask_owner(plan, situation)
+
+
+def _asks(prose: str) -> bool:
+    return any(mark in prose for mark in "?？؟")
 
 
 def _with_receipt(plan: Plan, situation: Situation) -> Plan:
@@ -90,16 +100,18 @@ def _introduction(plan: Plan, situation: Situation) -> str:
     return situation.business.conversations.first_contact if is_due else ""
 
 
-def _joined(plan: Plan, body: Body, main: str, introduction: str, business: Business) -> str:
+def _joined(plan: Plan, body: Body, main: str, introduction: str, situation: Situation) -> str:
     """A line that is already there is not said again."""
-    products = "\n".join(_product_line(product, business) for product in body.picks)
+    business = situation.business
+    is_wordless = bool(body.prose) and situation.is_in_another_language and not plan.has_own_lines
+    products = "\n".join(_product_line(product, business, is_wordless=is_wordless) for product in body.picks)
     warnings = [line for product in body.picks for line in plan.warnings.get(product.id, ())]
     notes = [business.route(plan.route).note, *(business.details[code].note for code in plan.details)]
     # A question of code's own is asked in code's words, since code will read the answer.
-    has_asked = any(mark in body.prose for mark in "?？") and not plan.proposal.short_term.question
+    has_asked = _asks(body.prose) and not plan.proposal.short_term.question
     parts = [introduction, *plan.before, main, products, *warnings, *plan.after, *notes, "" if has_asked else plan.ask]
     kept: list[str] = []
-    for part in filter(None, parts):
+    for part in (part if part is main else business.translated(part) for part in parts if part):
         if part is main or not any(part in other for other in (*kept, main)):
             kept.append(part)
     return "\n\n".join(kept) or business.say(business.texts.hello)
@@ -111,10 +123,16 @@ def _marks(plan: Plan, main: str, introduction: str) -> tuple[Milestone, ...]:
     return (*plan.proposal.marks, *(mark for mark, is_earned in earned.items() if is_earned))
 
 
-def _product_line(product: Product, business: Business) -> str:
+def _product_line(product: Product, business: Business, *, is_wordless: bool) -> str:
+    """`is_wordless` gives "$5+" for "from $5"."""
     price = printed(product.prices[0], product.currency or business.currency, business.locale)
-    text = business.texts.product_from if len(product.prices) > 1 else business.texts.product
-    line = business.say(text, name=" ".join(product.name.split()), price=price)
+    name, texts = " ".join(product.name.split()), business.texts
+    if len(product.prices) == 1:
+        line = business.say(texts.product, name=name, price=price)
+    elif is_wordless:
+        line = business.say(texts.product, name=name, price=f"{price}+")
+    else:
+        line = business.say(texts.product_from, name=name, price=price)
     return f"{line}\n  {product.url}" if product.url else line
 
 

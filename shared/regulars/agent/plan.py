@@ -86,9 +86,15 @@ class Plan:
     def sources(self) -> tuple[Source, ...]:
         return (*self.details.values(), *self.other_sources)
 
+    @property
+    def has_own_lines(self) -> bool:
+        """Whether code puts sentences of its own beside the model's."""
+        asks_by_code = self.ask and self.proposal.short_term.question
+        return bool(self.before or self.after or asks_by_code or any(self.warnings.values()))
+
     def plain(self, business: Business) -> str:
         """What code says in the model's place."""
-        quoted = (f"{source.subject}: {source.text}" for source in self.details.values())
+        quoted = (f"{source.subject}: {business.translated(source.text)}" for source in self.details.values())
         stock = (business.say(getattr(business.texts, name)) for name in self.stock_lines)
         return "\n".join((*self.plain_lines, *quoted, *stock)).strip()
 

@@ -8,6 +8,7 @@ from regulars.agent.situation import Situation
 from regulars.domain.allergens import familiar_things
 from regulars.domain.answers import has_doubt
 from regulars.domain.candidates import Budget, read_budget
+from regulars.domain.cues import has_cue
 from regulars.domain.diets import DIETS
 from regulars.domain.facts import UNNAMED, active
 from regulars.domain.learning import is_supported
@@ -15,8 +16,6 @@ from regulars.domain.on_file import restrictions_in
 from regulars.domain.products import Product
 from regulars.domain.words import words
 
-_REFERS_BACK = re.compile(r"\b(it|they|them|these|those|that|this|one|both|either)\b", re.IGNORECASE)
-_OTHERS = re.compile(r"\b(else|other|another|different|more|instead)\b", re.IGNORECASE)
 _WISHED_FOR = re.compile(r"\b(?:with|containing|likes?|loves?|wants?) (\w+(?: \w+)?)")
 _BARE_QUESTION = 2  # Words, as in "vegan?".
 _ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
@@ -29,7 +28,7 @@ def products_meant(situation: Situation, as_the_model_read: str) -> list[Product
     meant = as_the_model_read if is_supported(as_the_model_read, said) else ""
     found = catalog.named_in(said) or (catalog.best_match(meant) if meant else [])
     is_question = statements.asked or statements.diets_asked or statements.asks_allergens or statements.asks_if_suitable
-    refers_back = _REFERS_BACK.search(said) or len(words(said)) <= _BARE_QUESTION
+    refers_back = has_cue(said, "refers_back") or len(words(said)) <= _BARE_QUESTION
     if not found and refers_back and (is_question or as_the_model_read):
         found = _just_recommended(situation)
     return [product for product in found if product.listed]
@@ -52,10 +51,6 @@ def budget_of(said: str, as_the_model_read: str) -> Budget:
     if budget.high is None and re.fullmatch(r"[1-9]\d{0,8}(\.\d\d?)?", as_the_model_read):
         return Budget(low=budget.low, high=Decimal(as_the_model_read))
     return budget
-
-
-def wants_others(said: str) -> bool:
-    return bool(_OTHERS.search(said))
 
 
 def without_dislikes(situation: Situation) -> str:

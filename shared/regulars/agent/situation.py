@@ -90,7 +90,12 @@ class Situation:
     @property
     def language(self) -> str:
         """The customer's. Empty where it is not known."""
-        return self.reading.model.language or self.memories.short_term.language
+        return self.reading.model.language.strip().lower()[:2] or self.memories.short_term.language
+
+    @property
+    def is_in_another_language(self) -> bool:
+        """Whether they write in one that code has no lines in."""
+        return self.language not in ("", self.business.language)
 
     @cached_property
     def business(self) -> Business:

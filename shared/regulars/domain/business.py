@@ -9,10 +9,11 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from regulars.domain.base import Value
 from regulars.domain.phones import e164
-from regulars.domain.texts import Texts
-from regulars.domain.translations import LANGUAGES, translated
+from regulars.domain.texts import Texts, blanks
+from regulars.domain.translations import LANGUAGES, phrase, translated
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2}$")]
 Link = Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$")]
 ReviewMode = Literal["off", "countdown", "approve"]
 NOT_IN_TRIAL = "not among the senders of the trial"
@@ -190,6 +191,8 @@ class Business(Section):
     routes: dict[Name, Route] = Field(default_factory=dict)
     details: dict[Name, Detail] = Field(default_factory=dict)
     records: dict[Name, RecordKind] = Field(default_factory=dict)
+    translations: dict[Language, dict[str, str]] = Field(default_factory=dict)
+    """By language, the business's own lines that code prints, each under its original."""
     examples: tuple[Example, ...] = ()
     _language: str = ""
 
@@ -204,6 +207,9 @@ class Business(Section):
         for name, route in self.routes.items():
             if name not in ROUTES and not route.description:
                 raise ValueError(f"routes.{name}: a new route needs a description")
+        for language, lines in self.translations.items():
+            if any(not blanks(line) <= {*blanks(original), "business", "owner"} for original, line in lines.items()):
+                raise ValueError(f"translations.{language}: a line has a blank that its original lacks")
         return self
 
     def is_kept_answer(self, code: str) -> bool:
@@ -227,9 +233,13 @@ class Business(Section):
 
         return neutral_title(detail.title, detail.text)
 
-    def say(self, text: str, **blanks: object) -> str:
+    def say(self, text: str, **values: object) -> str:
         """Fill in one of the `texts`."""
-        return self._translated(text).format(business=self.name, owner=self.owner, **blanks)
+        return self.translated(text).format(business=self.name, owner=self.owner, **values)
+
+    def phrase(self, name: str, **values: object) -> str:
+        """Fill in a part of one of code's lines."""
+        return phrase(name, self.language).format(**values)
 
     def in_language(self, language: str) -> Self:
         """The same business, with code's own lines in this language where there is a translation."""
@@ -245,11 +255,12 @@ class Business(Section):
 
     def listing(self, things: Iterable[str], joint: Literal["and", "or"] = "and") -> str:
         """Allergens, as a sentence names them."""
-        *rest, last = [self._translated(thing) for thing in dict.fromkeys(things)] or [""]
-        return f"{', '.join(rest)} {self._translated(joint)} {last}" if rest else last
+        *rest, last = [self.translated(thing) for thing in dict.fromkeys(things)] or [""]
+        return f"{', '.join(rest)} {self.translated(joint)} {last}" if rest else last
 
-    def _translated(self, english: str) -> str:
-        return translated(english, self.language)
+    def translated(self, line: str) -> str:
+        """The business's own line is printed as written, unless it has given a translation."""
+        return self.translations.get(self.language, {}).get(line) or translated(line, self.language)
 
     @property
     def apology(self) -> str:

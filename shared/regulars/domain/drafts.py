@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import reduce
 from zoneinfo import ZoneInfo
 
 from regulars.domain import dates, records
@@ -134,13 +135,16 @@ class RecordEditor:
         self.draft = draft.replace(shown_in=reply_id)
         kind, texts, say = self.kinds[draft.kind], self.business.texts, self.business.say
         if lacking := records.missing(kind, draft.fields):
-            ask = say(texts.draft_missing, fields=" and the ".join(map(spoken, lacking)))
+            ask = say(texts.draft_missing, fields=reduce(self._and_the, map(spoken, lacking)))
         else:
             ask = say(texts.draft_confirm, cancel="discard" if self.message.channel == "sms" else "cancel")
         before = draft.base if draft.base_version else draft.shown_before
-        card = records.card(kind, draft.fields, before=before)
+        card = records.card(kind, draft.fields, self.business.language, before=before)
         more = [say(texts.draft_queued, count=len(self.queued))] if self.queued else []
         self.lines.append("\n".join([say(texts.draft, kind=kind.label), *card, *more, ask]))
+
+    def _and_the(self, first: str, second: str) -> str:
+        return self.business.phrase("and_the", first=first, second=second)
 
     def by_id(self, record_id: str) -> Record | None:
         return next((record for record in self._records() if record.id == record_id), None)
@@ -190,7 +194,7 @@ class RecordEditor:
         title = said.get(kind.title_field, "")
         is_new_title = title.strip() and title != draft.fields.get(kind.title_field)
         if is_new_title and kind.fields[kind.title_field].type == "text" and not is_supported(title, self.said):
-            raise Refusal("I couldn't tell from your message what to write")
+            raise Refusal(self.business.phrase("nothing_to_write"))
         changes = draft.changes | self._read(kind, said, lenient=not (is_open or draft.base_version))
         before = draft.fields if is_open else None
         draft = draft.replace(changes=changes, shown_before=before, touched_at=self.now)
@@ -214,12 +218,14 @@ class RecordEditor:
                 continue
             try:
                 if name not in kind.fields:
-                    raise ValueError(f"the fields are {', '.join(map(spoken, kind.fields))}")
+                    raise ValueError(
+                        self.business.phrase("only_these_fields", fields=", ".join(map(spoken, kind.fields)))
+                    )
                 fields[name] = read_value(kind.fields[name], value, self.business, self.now.astimezone(self.zone))
             except ValueError as error:
-                label = spoken(name) if name in kind.fields else "extra field"
+                label = spoken(name) if name in kind.fields else self.business.phrase("extra_field")
                 if not lenient:
-                    raise Refusal(f"for the {label}, {error}") from None
+                    raise Refusal(self.business.phrase("for_the_field", field=label, why=error)) from None
                 self.lines.append(self.business.say(self.business.texts.field_left_out, field=label, why=error))
         return {name: value for name, value in fields.items() if value}
 
@@ -227,7 +233,7 @@ class RecordEditor:
         kind, texts, message = self.kinds[draft.kind], self.business.texts, self.message
         old = self.by_id(draft.record_id) if draft.base_version else None
         if old is None and len(self._records()) >= MAX_RECORDS:
-            raise Refusal(f"you have reached the limit of {MAX_RECORDS} records; delete some first")
+            raise Refusal(self.business.phrase("too_many_records", most=MAX_RECORDS))
         record = Record(
             id=draft.record_id,
             kind=draft.kind,
@@ -246,7 +252,10 @@ class RecordEditor:
         self.last_record = record.id
         self._say(texts.record_updated if old else texts.record_saved, draft.kind)
         self.lines[-1] = "\n".join(
-            [self.lines[-1], *records.card(kind, record.fields, before=old.fields if old else None)]
+            [
+                self.lines[-1],
+                *records.card(kind, record.fields, self.business.language, before=old.fields if old else None),
+            ]
         )
 
     def _matching(self, kind_name: str, filters: Mapping[str, str], period: str) -> tuple[list[Record], str]:
@@ -262,18 +271,18 @@ class RecordEditor:
                 or (not is_choice and set(terms(value)) <= _terms_in(record.fields))
             ]
         if not period.strip() or period.lower() in ("all", "all time", "ever"):
-            return found, "all time"
+            return found, self.business.phrase("all_time")
         try:
             first, last = dates.period(period, self.now.astimezone(self.zone).date())
         except (ValueError, OverflowError):
-            raise Refusal("I couldn't tell which dates you mean") from None
+            raise Refusal(self.business.phrase("unreadable_period")) from None
 
         def day(record: Record) -> str:
             if dated := kind.field_of_type("date", "deadline"):
                 return str(record.fields.get(dated, ""))[:10]
             return record.created_at.astimezone(self.zone).date().isoformat()
 
-        span = str(first) if first == last else f"{first} to {last}"
+        span = str(first) if first == last else self.business.phrase("from_to", first=first, last=last)
         return [record for record in found if str(first) <= day(record) <= str(last)], span
 
     def _say(self, text: str, kind: str, **blanks: object) -> None:

@@ -7,6 +7,7 @@ from typing import Literal
 from regulars.domain.base import Value, digest
 from regulars.domain.diets import DIETS, Diet
 from regulars.domain.messages import FactUsed, Turn
+from regulars.domain.translations import phrase, translated
 
 Kind = Literal[
     "allergy", "diet", "like", "dislike", "name", "location", "job", "connection", "interest", "instruction", "other"
@@ -21,16 +22,7 @@ IN_EVERY_PROMPT: tuple[Kind, ...] = (*RESTRICTIONS, "instruction")
 ONE_AT_A_TIME = ("name", "location", "job")
 MAX_VALUE = 300
 _CITED = 10  # Hex digits of an id. Two of a person's 1,000 facts share them once in two million.
-_WORDING = {
-    "allergy": "Allergic to {}",
-    "diet": "Diet: {}",
-    "like": "Likes {}",
-    "dislike": "Dislikes {}",
-    "name": "Name: {}",
-    "location": "Lives in {}",
-    "job": "Works as {}",
-    "interest": "Interested in {}",
-}
+_WORDED = ("allergy", "diet", "like", "dislike", "name", "location", "job", "interest")
 
 
 class Fact(Value):
@@ -58,8 +50,12 @@ class Fact(Value):
 
     @property
     def text(self) -> str:
-        text = _WORDING.get(self.kind, "{}").format(self.value)
-        return f"{text} ({self.subject})" if self.subject else text
+        return self.text_in("en")
+
+    def text_in(self, language: str) -> str:
+        value = translated(self.value, language) if self.kind in RESTRICTIONS else self.value
+        text = phrase(f"fact_{self.kind}", language).format(value=value) if self.kind in _WORDED else value
+        return f"{text} ({translated(self.subject, language)})" if self.subject else text
 
     def retired(self, by: str, at: datetime) -> "Fact":
         return self.replace(retired_at=at, retired_by=by)

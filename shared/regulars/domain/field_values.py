@@ -30,7 +30,7 @@ def read_value(field: RecordField, said: str, business: Business, now: datetime)
     """`now` is in the speaker's time zone. Raises ValueError with a reason that they can be told."""
     said = " ".join(said.split())
     if len(said) > MAX_FIELD:
-        raise ValueError(f"it is longer than {MAX_FIELD} characters")
+        raise ValueError(business.phrase("too_long", most=MAX_FIELD))
     match field.type:
         case "text":
             return said
@@ -40,9 +40,9 @@ def read_value(field: RecordField, said: str, business: Business, now: datetime)
             for choice in field.choices:
                 if words(choice) == words(said):
                     return choice
-            raise ValueError(f"it must be one of {', '.join(field.choices)}")
+            raise ValueError(business.phrase("one_of", choices=", ".join(field.choices)))
         case "number" | "money":
-            return _number(field, said)
+            return _number(field, said, business)
         case "currency":
             return _currency(said, business)
         case "date" | "deadline":
@@ -50,22 +50,22 @@ def read_value(field: RecordField, said: str, business: Business, now: datetime)
                 day_first = business.country not in ("", "US")
                 when = dates.resolve(said, now, ahead=field.type == "deadline", day_first=day_first)
             except (ValueError, OverflowError):
-                raise ValueError("I couldn't read the date") from None
+                raise ValueError(business.phrase("unreadable_date")) from None
             if not 1900 < when.year < 2200:
-                raise ValueError("I couldn't read the date")
+                raise ValueError(business.phrase("unreadable_date"))
             if isinstance(when, datetime):
                 return when.isoformat(timespec="minutes") if field.type == "deadline" else when.date().isoformat()
             return when.isoformat()
 
 
-def _number(field: RecordField, said: str) -> str:
+def _number(field: RecordField, said: str, business: Business) -> str:
     amount = parse_price(said).amount
     if amount is None or amount.adjusted() > 14 or _SCALED.search(said):
-        raise ValueError("I need it as a plain number")
+        raise ValueError(business.phrase("plain_number"))
     if field.description == "minutes" and re.fullmatch(r"[\d.,]+ (?:hours?|hrs?)", said):
         amount = (amount * 60).quantize(1)
     elif field.description == "minutes" and re.search(r"hour|hr|day|week", said):
-        raise ValueError("I need it in minutes")
+        raise ValueError(business.phrase("in_minutes"))
     amount = -amount if said.startswith("-") else amount
     return plain(amount) if field.type == "money" else f"{amount:f}"
 
@@ -75,5 +75,5 @@ def _currency(said: str, business: Business) -> str:
         return business.currency
     code = _SIGNS.get(said.upper().removesuffix("S"), said.upper())
     if not is_currency(code):
-        raise ValueError("I need its three-letter code, such as USD")
+        raise ValueError(business.phrase("currency_code"))
     return code

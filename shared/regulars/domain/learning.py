@@ -7,6 +7,7 @@ from datetime import datetime
 
 from regulars.domain.allergens import diet_named, familiar_things, is_regulated, read_statements
 from regulars.domain.answers import confirms, has_doubt, read_answer
+from regulars.domain.cues import has_cue
 from regulars.domain.doubts import is_in_doubt
 from regulars.domain.facts import MAX_VALUE, ONE_AT_A_TIME, RESTRICTIONS, UNNAMED, Fact, Kind, active
 from regulars.domain.messages import Message
@@ -19,7 +20,6 @@ MAX_INSTRUCTIONS = 20
 MAX_ALLERGIES = 200
 _OPPOSITE = {"like": "dislike", "dislike": "like"}
 _OWN_ALLERGY = re.compile(r"\b(i|my|he|she|we|his|her)\b[^.?]*\bal+erg", re.IGNORECASE)
-_FORGET = re.compile(r"\b(forget|remove|delete|erase|drop|oubli|olvid|vergiss|losch|lösch)|忘|删", re.IGNORECASE)
 _NOT = r"(?:n['’]t|\b(?:(?:do|does|did|is|are|was|were|ai)nt|not|never|no longer))(?: (?:\w+ly|even|much|ever)){0,2}"
 _IS_SO = (
     r"liv(?:ed?|ing) (?:in|near)|work(?:ed|ing)? (?:as|at|in|for)|(?:lik|lov)ed?|enjoy(?:ed)?|interested in|keen on"
@@ -163,7 +163,9 @@ class Learning:
         message = _quoted(quote, among)
         if message is None:
             self.refused.append("forget: the quote is not in their message")
-        elif not (_FORGET.search(message.words) or has_doubt(message.words) or _gist(fact) & set(terms(message.words))):
+        elif not (
+            has_cue(message.words, "forget") or has_doubt(message.words) or _gist(fact) & set(terms(message.words))
+        ):
             self.refused.append("forget: their words do not ask for it")
         elif fact.kind == "allergy":
             self.to_lift.append(fact)

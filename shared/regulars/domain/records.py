@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from regulars.domain.base import Value
+from regulars.domain.translations import phrase
 
 if TYPE_CHECKING:
     from regulars.domain.business import RecordKind
@@ -100,13 +101,16 @@ def one_line(kind: "RecordKind", fields: Fields) -> str:
     return f"{title} ({', '.join(rest)})" if rest else title
 
 
-def card(kind: "RecordKind", fields: Fields, *, before: Mapping[str, str | list[str]] | None = None) -> list[str]:
+def card(
+    kind: "RecordKind", fields: Fields, language: str, *, before: Mapping[str, str | list[str]] | None = None
+) -> list[str]:
     """A line a field, with each one that differs from `before` marked."""
     lines = []
     for name in kind.fields:
         if value := fields.get(name):
             line = f"• {spoken(name).capitalize()}: {shown(value)}"
             if before is not None and before.get(name) != value:
-                line += f" ← was {shown(before[name])}" if before.get(name) else " ← new"
+                change = phrase("was" if before.get(name) else "new", language)
+                line += " ← " + change.format(value=shown(before.get(name, "")))
             lines.append(line)
     return lines

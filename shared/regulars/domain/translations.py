@@ -1,20 +1,24 @@
-"""The built-in texts in other languages. A text that a business has reworded is said as they wrote it."""
+"""Code's own lines in each language whose folder has a texts.toml."""
 
 from functools import cache
 
-from regulars.domain.languages import by_language
-from regulars.domain.texts import Texts
+from regulars.domain.languages import by_language, spoken_languages
 
-LANGUAGES = ("en", "fr", "es", "de", "zh")
+LANGUAGES = spoken_languages()
 
 
 def translated(english: str, language: str) -> str:
-    return _phrases(language).get(english, english)
+    """A built-in text, or the word for an allergen, a diet or a person. Anything else stays as it is."""
+    return _by_english(language).get(english, english)
+
+
+def phrase(name: str, language: str = "en") -> str:
+    tables = by_language("texts")
+    return str(tables[language].get("phrases", {}).get(name) or tables["en"]["phrases"][name])
 
 
 @cache
-def _phrases(language: str) -> dict[str, str]:
-    if language not in LANGUAGES[1:]:
-        return {}
-    data = by_language("texts")[language]
-    return {Texts.model_fields[name].default: text for name, text in data["texts"].items()} | dict(data["words"])
+def _by_english(language: str) -> dict[str, str]:
+    tables = by_language("texts")
+    english, own = tables["en"]["texts"], tables.get(language, {})
+    return {english[name]: text for name, text in own.get("texts", {}).items()} | dict(own.get("words", {}))

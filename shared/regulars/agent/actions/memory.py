@@ -22,7 +22,7 @@ def tell_what_is_known(plan: Plan, situation: Situation, routing: Routing) -> Pl
     if routing.action is not ACTION or code_has_a_say(plan, situation) or situation.learning.added:
         return plan
     texts, say = situation.business.texts, situation.business.say
-    known = [f"• {fact.text}" for fact in active(situation.facts)]
+    known = [f"• {fact.text_in(situation.business.language)}" for fact in active(situation.facts)]
     return plan.adding("\n".join([say(texts.known), *known]) if known else say(texts.nothing_known)).ending()
 
 

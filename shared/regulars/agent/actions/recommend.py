@@ -1,6 +1,5 @@
 """Offers real products that are safe for the customer, and says what a product holds or why it is left out."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,12 +17,12 @@ from regulars.agent.situation import Situation
 from regulars.domain.allergens import Statements, is_regulated, read_statements
 from regulars.domain.answers import has_doubt
 from regulars.domain.candidates import Budget, Choice, Exclusion, Safety, Wish, read_budget
+from regulars.domain.cues import has_cue
 from regulars.domain.diets import DIETS
 from regulars.domain.facts import UNNAMED, bans
 from regulars.domain.products import Product
 from regulars.domain.short_term import Question
 
-_WANTS_IDEAS = re.compile(r"\b(suggest|recommend|gift|present|idea)", re.IGNORECASE)
 _MOST_NAMED = 3
 LeftOut = list[tuple[Product, Exclusion]]
 
@@ -135,7 +134,7 @@ def _recommend(plan: Plan, situation: Situation, named: Sequence[Product]) -> Pl
 
 def _wish(situation: Situation, named: Sequence[Product]) -> Wish:
     form, said = situation.reading.form(Form), situation.burst.words
-    wants_others = not form.wants or product_requests.wants_others(said)
+    wants_others = not form.wants or has_cue(said, "wants_others")
     offered = {item.id for message in situation.memories.history for item in message.recommendations if wants_others}
     names = [product.name for product in named[:_MOST_NAMED]]
     return Wish(
@@ -226,7 +225,7 @@ def _names_a_restriction(statements: Statements) -> bool:
 
 def _request_for_ideas(context: Context, words: str, statements: Statements) -> Mapping[str, Any]:
     has_wishes = statements.avoid or statements.diet_wishes or read_budget(words) != Budget()
-    return {"route": "recommend"} if has_wishes or _WANTS_IDEAS.search(words) else {}
+    return {"route": "recommend"} if has_wishes or has_cue(words, "wants_ideas") else {}
 
 
 def _unused_fields(setup: Setup) -> list[str]:

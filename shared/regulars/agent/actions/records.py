@@ -1,6 +1,5 @@
 """Carries out a message's record requests. An open draft holds the conversation here."""
 
-import re
 from functools import cache
 from typing import Literal
 
@@ -12,15 +11,12 @@ from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.agent.stored_words import adds_claims
 from regulars.domain.answers import has_doubt
+from regulars.domain.cues import has_cue, opens_with_cue
 from regulars.domain.drafts import RecordEditor, Refusal
 from regulars.domain.short_term import Question
 from regulars.domain.words import words
 
 _MOST_REQUESTS = 20
-_ASKS = re.compile(r"^\W*(what|when|where|who|why|how|which|hello|hi|hey)\b", re.IGNORECASE)
-_DROPS = re.compile(
-    r"\b(drop|delete|remove|bin|ditch|skip|leave|toss|throw|rid|annul|cancel|borr|olvid|verw|vergiss)|取消|删", re.I
-)
 
 
 class RecordRequest(BaseModel):
@@ -110,8 +106,8 @@ def _with_results(plan: Plan, editor: RecordEditor) -> Plan:
 def _meant(requests: list[RecordRequest], said: str) -> list[RecordRequest]:
     """Whatever the model makes of it, a change, a doubt or a question is no go-ahead, and "hello" drops no draft."""
     is_change = any(request.action == "change" and request.fields for request in requests)
-    ruled_out = {"save"} if is_change or has_doubt(said) or _ASKS.search(said) else set()
-    ruled_out |= {"discard"} if is_change or not (has_doubt(said) or _DROPS.search(said)) else set()
+    ruled_out = {"save"} if is_change or has_doubt(said) or opens_with_cue(said, "asks") else set()
+    ruled_out |= {"discard"} if is_change or not (has_doubt(said) or has_cue(said, "drop")) else set()
     return [request for request in requests[:_MOST_REQUESTS] if request.action not in ruled_out]
 
 
@@ -162,9 +158,10 @@ def _carry_out(editor: RecordEditor, asked: RecordRequest, situation: Situation)
         for name, value in fields.items()
         if is_filter or name not in typed
     ):
-        raise Refusal("it would have held a price, link or claim that you didn't give me")
+        raise Refusal(situation.business.phrase("not_their_words"))
     if asked.action in ("add", "list", "total") and kind not in editor.kinds:
-        raise Refusal(f"I keep only your {', '.join(each.label for each in editor.kinds.values())}")
+        labels = ", ".join(each.label for each in editor.kinds.values())
+        raise Refusal(situation.business.phrase("only_these_kinds", kinds=labels))
     match asked.action:
         case "add":
             editor.add(kind, fields)

@@ -1,8 +1,10 @@
 """The second model call: the reply's words, and the choice among the candidates."""
 
+from babel import Locale
 from langgraph.runtime import Runtime
 
 from regulars.agent import briefing, prompts
+from regulars.agent.compose import writes_its_own_offer
 from regulars.agent.context import Context
 from regulars.agent.forms import Writing, form_of
 from regulars.agent.plan import REPLY, Plan
@@ -48,6 +50,8 @@ def _prompt(plan: Plan, situation: Situation, last: Attempt, redo: Redo) -> Prom
         saved=[fact.text for fact in situation.learning.stated],
         added={"before": [line[:200] for line in plan.before], "after": [line[:200] for line in plan.after]},
         rules=business.route(plan.route).rules,
+        language=Locale(business.language).get_language_name("en") if plan.has_own_lines else "",
+        offers_to_ask=writes_its_own_offer(plan, situation),
         task=plan.task or REPLY,
         ask="" if plan.proposal.short_term.question else plan.ask,
         plain=plan.plain(business),

@@ -20,6 +20,7 @@ from regulars.domain.answers import asks_for_human, read_answer
 from regulars.domain.burst import Burst
 from regulars.domain.data_requests import DataRequest, data_requests
 from regulars.domain.facts import RESTRICTIONS
+from regulars.domain.opt_outs import language_of
 from regulars.domain.short_term import ShortTerm
 
 _DATA_REQUESTS: dict[str, DataRequest] = {"delete_data": "erase", "send_data": "export"}
@@ -32,7 +33,7 @@ def understand(state: State, runtime: Runtime[Context]) -> State:
     if not context.listens or _code_reads_it_all(reading, burst, state["memories"].short_term):
         return {"reading": reading}
     answer = _ask_model(state, context)
-    fields = dict(_guess(context, reading, burst) if answer is None else answer)
+    fields = {**reading.fields, **(_guess(context, reading, burst) if answer is None else answer)}
     if any(asks_for_human(message.words) for message in burst) and _FOR_A_HUMAN in open_routes(context.setup):
         fields["route"] = _FOR_A_HUMAN
     if context.silence:
@@ -42,7 +43,9 @@ def understand(state: State, runtime: Runtime[Context]) -> State:
 
 def _by_code(burst: Burst, short_term: ShortTerm) -> Reading:
     awaits_yes_or_no = short_term.question.kind != "allergy" if short_term.question else short_term.draft
+    language = language_of(burst.words) if burst.last.consent else ""
     return Reading(
+        fields={"language": language},
         statements=read_statements(burst.words),
         bare=read_answer(burst.words) if awaits_yes_or_no else None,
         stops_outreach=any(message.consent == "no_marketing" and message.trigger != "consent" for message in burst),

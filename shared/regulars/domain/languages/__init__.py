@@ -16,3 +16,8 @@ def by_language(name: str) -> dict[str, dict[str, Any]]:
     """The file `name`.toml of each language that has one, by the language's code."""
     found = {folder.name: folder / f"{name}.toml" for folder in FOLDERS}
     return {code: tomllib.loads(file.read_text(encoding="utf-8")) for code, file in found.items() if file.is_file()}
+
+
+def spoken_languages() -> tuple[str, ...]:
+    """Those in which code can say its own lines. Of the others it only reads labels."""
+    return tuple(folder.name for folder in FOLDERS if (folder / "texts.toml").is_file())
