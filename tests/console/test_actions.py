@@ -9,7 +9,7 @@ import pytest
 
 from harness.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 from regulars.cli.demos.console import Shopfront
-from regulars.domain.conversation import Job, OwnerTask
+from regulars.domain.conversation import OwnerTask
 from regulars.domain.products import Product, Variant
 from tests.console.owner import Owner, profile, talk
 
@@ -217,7 +217,7 @@ def test_dead_letters_are_replayed_one_or_all_and_a_dry_run_changes_nothing(shop
         conversation = change.conversation
         (job,) = conversation.inbox
         failed = change.rows.customer + job.id
-        conversation.inbox, conversation.parked = [], [Job(**dict(job) | {"cause": "a fault", "about_turn": failed})]
+        conversation.inbox, conversation.parked = [], [job.replace(cause="a fault", about_turn=failed)]
         conversation.add_task(OwnerTask(kind="failed_turn", id=failed, at=change.now, text="a fault"))
 
     def answered():

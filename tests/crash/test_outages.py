@@ -8,7 +8,7 @@ from harness.crash.rig import FAIL_AFTER, FAIL_BEFORE, KILL_BEFORE, OWNER, Rig
 from harness.crash.witness import tag, tags_in, witness
 from harness.platforms import TIMEOUT_AFTER, TIMEOUT_BEFORE, Error
 from regulars.app.customers.birthdays import scan
-from regulars.app.delivery.sending import MOST_TRIES
+from regulars.app.delivery.performer import MOST_TRIES
 from regulars.domain.errors import RegularsError
 
 ANA = "id,name,email,birthday,marketing_consent\nu1,Ana,ana@example.com,--03-15,yes\n"
@@ -101,7 +101,7 @@ def test_a_send_that_kills_every_runner_is_given_up(rig):
         for _ in range(MOST_TRIES + 1):
             rig.wait(310, sweeps=True)
 
-    assert "imessage" not in [send.channel for send in rig.world.conversation("whatsapp:US.1").outbox]
+    assert "imessage" not in [effect.service for effect in rig.world.conversation("whatsapp:US.1").outbox]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from regulars.domain.base import Value
 from regulars.domain.business import Business, ReviewMode
 from regulars.domain.candidates import Safety
 from regulars.domain.data_requests import DataRequest
+from regulars.domain.effects import AnyEffect
 from regulars.domain.guardrail import Source
 from regulars.domain.messages import Milestone, Receipt, Recommendation
 from regulars.domain.products import Product
@@ -34,6 +35,8 @@ class Proposal(Value):
     data_requests: tuple[DataRequest, ...] = ()
     saved: tuple[Record, ...] = ()
     deleted: tuple[Record, ...] = ()
+    effects: tuple[AnyEffect, ...] = ()
+    """The commit puts them in the outbox, behind the reply."""
     timezone: str = ""
     review: ReviewMode = "off"
     short_term: ShortTerm

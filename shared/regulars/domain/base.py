@@ -1,9 +1,12 @@
 """The base of every value that is stored or crosses a boundary."""
 
 import hashlib
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
+
+BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Value(BaseModel):
@@ -12,6 +15,12 @@ class Value(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+
+class Part(BaseModel):
+    """Some fields of a row that is edited in place, with the rules that keep them. The row stays flat."""
+
+    model_config = ConfigDict(defer_build=True)
 
 
 def digest(*parts: str) -> str:

@@ -3,12 +3,13 @@
 from calendar import isleap
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from regulars.domain.base import Value
 from regulars.domain.customers import Birthday, Customer
-from regulars.domain.messages import Recommendation
+from regulars.domain.receipts import Recommendation
+from regulars.domain.silence import Withheld
 
 LOOK_AHEAD = timedelta(hours=48)  # 09:00 in Auckland is past by 09:00 in Shanghai.
 
@@ -27,6 +28,13 @@ class Occasion(Value):
     starts: datetime
     greet_at: datetime
     ends: datetime
+
+
+class Way(NamedTuple):
+    """Where a greeting goes."""
+
+    channel: str
+    address: str
 
 
 def falls_on(birthday: Birthday, year: int) -> date:
@@ -65,15 +73,15 @@ def coming(birthday: Birthday, zone: ZoneInfo, hour: int, now: datetime) -> Occa
     return None
 
 
-def way_to_greet(customer: Customer, channels: Sequence[str]) -> tuple[str, str] | str:
+def way_to_greet(customer: Customer, channels: Sequence[str]) -> Way | Withheld:
     """The first of these channels that they have an address on and consented to, with the address; else why none."""
     if not (customer.email_consent or customer.phone_consent):
-        return "no marketing consent"
+        return Withheld.NO_CONSENT
     for channel in channels:
         if channel == "console":
-            return channel, customer.email or customer.phone or customer.id
+            return Way(channel, customer.email or customer.phone or customer.id)
         by_email = channel == "resend_email"
         address = customer.email if by_email else customer.phone
         if address and (customer.email_consent if by_email else customer.phone_consent):
-            return channel, address
-    return "no consented address on a channel that can carry a greeting"
+            return Way(channel, address)
+    return Withheld.NO_ADDRESS

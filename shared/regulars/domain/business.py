@@ -16,7 +16,6 @@ Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2}$")]
 Link = Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$")]
 ReviewMode = Literal["off", "countdown", "approve"]
-NOT_IN_TRIAL = "not among the senders of the trial"
 INSTRUCTIONS = "instructions"  # The one skill that is not a kind of record.
 _TITLED_BY_CUSTOMER = re.compile(r"asked_[0-9a-f]{8}")  # Ends as the id of the turn that asked does.
 

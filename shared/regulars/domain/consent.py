@@ -6,12 +6,12 @@ from zoneinfo import ZoneInfo
 
 from regulars.domain.base import Value
 from regulars.domain.customers import Customer
+from regulars.domain.silence import Reason, Silence, Withheld
 
 if TYPE_CHECKING:
     from regulars.domain.business import QuietHours
 
 WINDOW = timedelta(hours=24)
-STOPPED, UNSUBSCRIBED = "they said STOP", "they unsubscribed"
 WINDOWED = ("messenger", "instagram", "whatsapp")
 Change = Literal["stop", "start", "no_marketing", "bounced", "complained"]
 
@@ -38,12 +38,12 @@ class Consent(Value):
         later = other if other.at and (self.at is None or self.at < other.at) else self
         return later.replace(no_marketing=self.no_marketing or other.no_marketing, dead=self.dead or other.dead)
 
-    def refusal(self, *, marketing: bool) -> str:
+    def refusal(self, *, marketing: bool) -> Reason | None:
         if self.stopped:
-            return STOPPED
+            return Silence.STOPPED
         if self.dead:
-            return "their address bounces"
-        return UNSUBSCRIBED if marketing and self.no_marketing else ""
+            return Withheld.BOUNCES
+        return Withheld.UNSUBSCRIBED if marketing and self.no_marketing else None
 
 
 def contact(channel: str, address: str) -> str:

@@ -45,7 +45,7 @@ class Unavailable(ServiceError):
 
 
 # account: a key, token, quota or block that fails every request until the owner mends it.
-Cause = Literal["account", "request", "window_closed", "opted_out", "unreachable", "customer_cap"]
+Cause = Literal["account", "request", "window_closed", "opted_out", "unreachable"]
 
 
 class Refused(ServiceError):
@@ -54,6 +54,10 @@ class Refused(ServiceError):
     def __init__(self, service: str, reason: str, *, cause: Cause = "request") -> None:
         super().__init__(service, reason)
         self.cause = cause
+
+
+class CustomerCapReached(Refused):
+    """One customer has used up their day's model spend. The model still works for everyone else."""
 
 
 class OutcomeUnknown(ServiceError):

@@ -9,10 +9,9 @@ from regulars.domain.business_state import BusinessState
 from regulars.domain.consent import WINDOW, WINDOWED, Consent, quiet_until
 from regulars.domain.conversation import Conversation
 from regulars.domain.messages import Message
+from regulars.domain.silence import Reason, Silence, Withheld
 
 WINDOW_CLOSED = "the platform's 24-hour window has closed"
-PAUSED = "the owner has this conversation"
-ALL_PAUSED = "everything is paused"
 _RINGS = ("sms", "whatsapp")
 _STILL_AWAKE = timedelta(hours=1)
 
@@ -26,7 +25,7 @@ class Wait:
 class Cancel:
     """It should no longer be sent."""
 
-    reason: str
+    reason: Reason
 
 
 @dataclass(frozen=True)
@@ -45,22 +44,27 @@ def block_reason(
     now: datetime,
 ) -> Wait | Cancel | Fail | None:
     if message.not_after and now >= message.not_after:
-        return Cancel("its day has passed")
+        return Cancel(Withheld.TOO_LATE)
     if message.trigger != "consent" and (refusal := consent.refusal(marketing=message.trigger == "birthday")):
         return Cancel(refusal)
     if paused := _pause(message, conversation, shop, now):
         return paused
     heard = conversation.heard.get(message.channel)
-    if message.channel in WINDOWED and not message.template and not (heard and now < heard + WINDOW):
+    needs_window = message.channel in WINDOWED and not message.template
+    closes = heard + WINDOW if heard and needs_window else None
+    if needs_window and not (closes and now < closes):
         return Fail(WINDOW_CLOSED)
-    # A reply to someone who has just written wakes nobody, and a reminder comes when it was asked for.
-    is_unprompted = message.trigger == "birthday" or (heard is not None and now > heard + _STILL_AWAKE)
-    if message.channel in _RINGS and message.trigger in ("birthday", "message") and is_unprompted:
-        morning = quiet_until(now, ZoneInfo(message.timezone or "UTC"), business.quiet_hours)
-        # A reply must not wait until its window has closed.
-        closes = heard + WINDOW if heard and message.channel in WINDOWED and not message.template else None
-        return Wait(morning) if morning and not (closes and morning >= closes) else None
-    return None
+    if not _could_wake_them(message, heard, now):
+        return None
+    morning = quiet_until(now, ZoneInfo(message.timezone or "UTC"), business.quiet_hours)
+    # A reply must not wait until its window has closed.
+    return Wait(morning) if morning and not (closes and morning >= closes) else None
+
+
+def _could_wake_them(message: Message, heard: datetime | None, now: datetime) -> bool:
+    """A reply to someone who has just written wakes nobody, and a reminder comes when it was asked for."""
+    is_late_reply = message.trigger == "message" and heard is not None and now > heard + _STILL_AWAKE
+    return message.channel in _RINGS and (message.trigger == "birthday" or is_late_reply)
 
 
 def _pause(message: Message, conversation: Conversation, shop: BusinessState, now: datetime) -> Wait | Cancel | None:
@@ -68,9 +72,9 @@ def _pause(message: Message, conversation: Conversation, shop: BusinessState, no
         return None
     if shop.paused:
         is_outreach = message.trigger in ("birthday", "reminder")
-        return Wait(now + timedelta(minutes=5)) if is_outreach else Cancel(ALL_PAUSED)
+        return Wait(now + timedelta(minutes=5)) if is_outreach else Cancel(Silence.ALL_PAUSED)
     pause = conversation.pause
     passes = message.trigger in ("reminder", "consent") or (pause and pause.announced_by == message.id)
     if pause and conversation.is_paused(now) and not passes:
-        return Cancel("the owner has taken over")
+        return Cancel(Withheld.TAKEN_OVER)
     return None

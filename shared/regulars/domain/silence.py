@@ -1,4 +1,4 @@
-"""Why the assistant does not answer."""
+"""Why the assistant does not answer, or holds a message back."""
 
 from enum import StrEnum
 
@@ -15,3 +15,25 @@ class Silence(StrEnum):
     @property
     def is_hand_off(self) -> bool:
         return self in (Silence.PAUSED, Silence.RETURNING)
+
+
+class Withheld(StrEnum):
+    """Why a message of ours is not written or not sent. Each value is the reason as it is stored."""
+
+    TOO_LATE = "its day has passed"
+    TAKEN_OVER = "the owner has taken over"
+    UNSUBSCRIBED = "they unsubscribed"
+    BOUNCES = "their address bounces"
+    NO_CONSENT = "no marketing consent"
+    NO_ADDRESS = "no consented address on a channel that can carry a greeting"
+    NOT_THEIR_BIRTHDAY = "it is no longer their birthday"
+
+
+Reason = Silence | Withheld
+
+_BY_WORDS: dict[str, Reason] = {reason.value: reason for reason in Silence}
+_BY_WORDS |= {reason.value: reason for reason in Withheld}
+
+
+def reason_stored_as(words: str) -> Reason | None:
+    return _BY_WORDS.get(words)

@@ -77,11 +77,7 @@ class Conversations:
 
     def at(self, key: str) -> Stored | None:
         """The conversation that this key stands for, through any aliases."""
-        while item := self._table.get(Key(key, HEAD)):
-            stored = Stored.of(item)
-            if not (key := stored.conversation.same_as):
-                return stored
-        return None
+        return self._through_alias(self._table.get(Key(key, HEAD)))
 
     def find(self, customer_id: str) -> Stored | None:
         """Under that id, else with its phone number in another spelling."""
@@ -91,20 +87,21 @@ class Conversations:
         """In one request: whom exactly this id leads to, and any erasure of someone who had one of these ids."""
         head = Key(key_of(customer_id), HEAD)
         rows = self._table.get_many([head, *(erasure_key(key_of(name)) for name in (customer_id, *other_ids))])
-        stored = Stored.of(rows.pop(head)) if head in rows else None
-        if stored and stored.conversation.same_as:
-            stored = self.at(stored.conversation.same_as)
-        return stored, reduce(Erasure.merged, (row.read(Erasure) for row in rows.values())) if rows else None
+        stored = self._through_alias(rows.pop(head, None))
+        erasures = [row.read(Erasure) for row in rows.values()]
+        return stored, reduce(Erasure.merged, erasures) if erasures else None
 
     def find_each(self, customer_ids: Sequence[str]) -> list[Stored]:
         """Whom exactly each id leads to, or a new conversation, in one request."""
         heads = self._table.get_many(Key(key_of(name), HEAD) for name in customer_ids)
+        found = {name: self._through_alias(heads.get(Key(key_of(name), HEAD))) for name in customer_ids}
+        return [found[name] or Stored(Conversation(id=name)) for name in customer_ids]
 
-        def found(name: str) -> Stored | None:
-            stored = Stored.of(item) if (item := heads.get(Key(key_of(name), HEAD))) else None
-            return self.at(stored.conversation.same_as) if stored and stored.conversation.same_as else stored
-
-        return [found(name) or Stored(Conversation(id=name)) for name in customer_ids]
+    def _through_alias(self, head: Item | None) -> Stored | None:
+        if head is None:
+            return None
+        stored = Stored.of(head)
+        return self.at(stored.conversation.same_as) if stored.conversation.same_as else stored
 
     def get(self, customer_id: str) -> Stored:
         if stored := self.find(customer_id):

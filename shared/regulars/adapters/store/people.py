@@ -10,6 +10,7 @@ from regulars.adapters.store.layout import Rows
 from regulars.adapters.store.table import Item, Key, Put, Table, cursor_for, cursor_parts, sortable
 from regulars.domain.birthdays import Greeting
 from regulars.domain.customers import Customer
+from regulars.domain.event_outcomes import EventOutcome
 from regulars.domain.events import RawEvent
 from regulars.domain.facts import Fact
 from regulars.domain.messages import Message, Turn
@@ -134,7 +135,9 @@ class People:
     def drop_events(self, customer: str, *, about: str) -> None:
         """The raw events that may hold a message's words. That of its unsend holds none."""
         events = ((item.key, item.read(RawEvent)) for item in self._table.query(customer, layout.EVENTS))
-        self._table.delete_many([key for key, event in events if event.about == about and event.outcome != "unsent"])
+        self._table.delete_many(
+            [key for key, event in events if event.about == about and event.outcome != EventOutcome.UNSENT]
+        )
 
     def _kept(self, items: Iterable[Item]) -> Iterator[Message]:
         return (message for item in items if self._is_kept((message := item.read(Message)).stored_at))

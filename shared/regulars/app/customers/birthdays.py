@@ -5,24 +5,28 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from regulars.adapters.store.conversations import Change, Erasing, Stored
+from regulars.adapters.store.conversations import Change, Erasing
 from regulars.app.app import App
 from regulars.app.customers import households
 from regulars.app.customers.erased import was_erased
 from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
-from regulars.domain.birthdays import Greeting, Occasion, coming, days_to_scan, way_to_greet
-from regulars.domain.business import NOT_IN_TRIAL, Business
-from regulars.domain.consent import UNSUBSCRIBED, contact, contacts_of
-from regulars.domain.conversation import Conversation, Job
+from regulars.domain.birthdays import Greeting, Occasion, Way, coming, days_to_scan, way_to_greet
+from regulars.domain.business import Business
+from regulars.domain.consent import contact, contacts_of
+from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Customer
+from regulars.domain.jobs import (
+    BirthdayJob,
+)
 from regulars.domain.linking import has_owners_name
 from regulars.domain.messages import OUTREACH, Message
-from regulars.domain.send_policy import PAUSED
+from regulars.domain.silence import Reason, Silence, Withheld
 
 if TYPE_CHECKING:
     from regulars.app.turn.run_context import RunContext
@@ -36,7 +40,7 @@ class Scan:
     """Due now."""
     scheduled: list[str] = field(default_factory=list)
     """Due within the look-ahead."""
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, Reason] = field(default_factory=dict)
 
 
 def scan(app: App, *, by_hand: bool = False) -> Scan:
@@ -70,54 +74,60 @@ class _Scanner:
         stored = app.store.conversations.find_or_start(customer.id)
         way = _way(app, self._business, stored.conversation, customer)
         if not stored.rev and _may_be_erased(app, customer):  # Then nothing is written about them.
-            self.result.skipped[customer.id] = way if isinstance(way, str) else UNSUBSCRIBED
+            self.result.skipped[customer.id] = Withheld.UNSUBSCRIBED if isinstance(way, Way) else way
             return
         if stored.rev and not set(customer.addresses) <= set(stored.conversation.ids):
             households.update(app, stored)  # A housemate's allergy binds this greeting, listed yet or not.
         try:
-            outcome = self._schedule(stored, customer, occasion, way, is_fetched)
+            is_new = change_and_wake(app, stored, partial(self._decide, customer, occasion, way, is_fetched))
         except Erasing:
             return
-        if outcome == "skipped":
-            self.result.skipped[customer.id] = str(way)
-        elif outcome:
-            (self.result.queued if occasion.greet_at <= self._now else self.result.scheduled).append(customer.id)
+        if not is_new:
+            return
+        if not isinstance(way, Way):
+            self.result.skipped[customer.id] = way
+        elif occasion.greet_at <= self._now:
+            self.result.queued.append(customer.id)
+        else:
+            self.result.scheduled.append(customer.id)
 
-    def _schedule(
-        self, stored: Stored, customer: Customer, occasion: Occasion, way: tuple[str, str] | str, is_fetched: bool
-    ) -> str:
-        app, start = self._app, max(occasion.greet_at, self._now)
-        job_id = digest("birthday", str(occasion.year))
+    def _decide(
+        self, customer: Customer, occasion: Occasion, way: Way | Reason, is_fetched: bool, change: Change
+    ) -> bool:
+        """Schedules the greeting, or notes why there is none. False if an earlier scan has seen to it."""
+        year, start = occasion.year, max(occasion.greet_at, self._now)
+        job = BirthdayJob(
+            id=digest("birthday", str(year)), thread=OUTREACH, year=year, at=start, due=start, not_after=occasion.ends
+        )
+        if self._has_greeting(change, year):
+            is_sooner = any(other.id == job.id and start < other.at for other in change.conversation.inbox)
+            if not is_sooner:  # Only a run by hand brings one forward.
+                return False
+            change.conversation.consume([job])
+        if is_fetched:
+            self._keep_profile(change, customer)
+        if isinstance(way, Way):
+            change.conversation.add(job.replace(due=min(self._next_slot(way, start), occasion.ends)))
+            change.put(change.rows.greeting(Greeting(year=year, status="scheduled")))
+        else:
+            change.put(change.rows.greeting(Greeting(year=year, status="skipped", reason=way.value)))
+        return True
 
-        def edit(change: Change) -> str:
-            conversation = change.conversation
-            # Every write of a greeting's row goes through the conversation's, so this read cannot be raced.
-            before = next(
-                (g for g in app.store.people.greetings(change.rows.customer) if g.year == occasion.year), None
-            )
-            waiting = [job for job in conversation.inbox if job.id == job_id]
-            if before and before.status != "skipped":
-                if not (waiting and start < waiting[0].at):  # Only a run by hand brings one forward.
-                    return ""
-                conversation.consume(waiting)
-            if is_fetched:
-                change.put(change.rows.fetched(customer))
-                if not (conversation.name and has_owners_name(app.store.people.known(change.rows.customer).facts)):
-                    conversation.name = customer.name[:100] or conversation.name
-            if isinstance(way, str):
-                change.put(change.rows.greeting(Greeting(year=occasion.year, status="skipped", reason=way)))
-                return "skipped"
-            # Greetings that share a moment are spaced out, to stay within the channel's rate limit.
-            place = 0 if way[0] == "console" else next(self._places[start])
-            due = min(start + timedelta(seconds=place / app.settings.outreach_per_second), occasion.ends)
-            year, ends = str(occasion.year), occasion.ends
-            conversation.add(
-                Job(id=job_id, kind="birthday", thread=OUTREACH, about=year, at=start, due=due, not_after=ends)
-            )
-            change.put(change.rows.greeting(Greeting(year=occasion.year, status="scheduled")))
-            return "scheduled"
+    def _has_greeting(self, change: Change, year: int) -> bool:
+        # Every write of a greeting's row goes through the conversation's, so this read cannot be raced.
+        greetings = self._app.store.people.greetings(change.rows.customer)
+        return any(greeting.year == year and greeting.status != "skipped" for greeting in greetings)
 
-        return change_and_wake(app, stored, edit)
+    def _keep_profile(self, change: Change, customer: Customer) -> None:
+        conversation = change.conversation
+        change.put(change.rows.fetched(customer))
+        if not (conversation.name and has_owners_name(self._app.store.people.known(change.rows.customer).facts)):
+            conversation.name = customer.name[:100] or conversation.name
+
+    def _next_slot(self, way: Way, start: datetime) -> datetime:
+        """Greetings that share a moment are spaced out, to stay within the channel's rate limit."""
+        place = 0 if way.channel == "console" else next(self._places[start])
+        return start + timedelta(seconds=place / self._app.settings.outreach_per_second)
 
 
 def _may_be_erased(app: App, customer: Customer) -> bool:
@@ -126,28 +136,28 @@ def _may_be_erased(app: App, customer: Customer) -> bool:
     return any(consent.no_marketing for consent in consents.values()) or was_erased(app, customer)
 
 
-def why_skip(run: "RunContext", job: Job) -> str:
+def why_skip(run: "RunContext", job: BirthdayJob) -> Reason | None:
     """Checked again when the greeting is due, before any model is paid."""
     app, now = run.app, run.app.now()
     if job.not_after and now >= job.not_after:
-        return "its day has passed"
+        return Withheld.TOO_LATE
     customer = app.store.people.known(run.key).customer
     occasion = customer and _occasion(app, customer, now)
     if not (customer and occasion and occasion.starts <= now + timedelta(minutes=1)):
-        return "it is no longer their birthday"
+        return Withheld.NOT_THEIR_BIRTHDAY
     if run.conversation.is_paused(now):
-        return PAUSED
+        return Silence.PAUSED
     way = _way(app, app.store.shop.business(), run.conversation, customer)
-    return way if isinstance(way, str) else ""
+    return None if isinstance(way, Way) else way
 
 
-def addressed(run: "RunContext", greeting: Message, business: Business, job: Job) -> Message | None:
+def addressed(run: "RunContext", greeting: Message, business: Business, job: BirthdayJob) -> Message | None:
     """The greeting as its channel will carry it. It is stored whole, since a retry must send the same bytes."""
     app, texts = run.app, business.texts
     customer = app.store.people.known(run.key).customer
-    if customer is None or isinstance(way := _way(app, business, run.conversation, customer), str):
+    if customer is None or not isinstance(way := _way(app, business, run.conversation, customer), Way):
         return None
-    greeting = greeting.replace(trigger="birthday", channel=way[0], address=way[1], not_after=job.not_after)
+    greeting = greeting.replace(trigger="birthday", channel=way.channel, address=way.address, not_after=job.not_after)
     if greeting.channel == "sms":
         return greeting.replace(text=f"{greeting.text}\n\n{business.say(texts.how_to_stop)}")
     if greeting.channel == "whatsapp":
@@ -169,11 +179,11 @@ def _occasion(app: App, customer: Customer, now: datetime) -> Occasion | None:
     return coming(customer.birthday, zone, app.settings.birthday_cron_hour, now) if customer.birthday else None
 
 
-def _way(app: App, business: Business, conversation: Conversation, customer: Customer) -> tuple[str, str] | str:
+def _way(app: App, business: Business, conversation: Conversation, customer: Customer) -> Way | Reason:
     """CHANNEL first, then any other that is set up. Never a DM, whose window would be closed."""
     settings = app.settings
     if not business.serves(conversation.ids):
-        return NOT_IN_TRIAL
+        return Silence.NOT_IN_TRIAL
     usable = {
         "console": settings.channel == "console",
         "resend_email": settings.resend_api_key and settings.email_from,
@@ -181,12 +191,14 @@ def _way(app: App, business: Business, conversation: Conversation, customer: Cus
         "whatsapp": settings.whatsapp_token and business.birthday.whatsapp_template,
     }
     channels = [channel for channel in dict.fromkeys((settings.channel, *usable)) if usable[channel]]
-    if isinstance(way := way_to_greet(customer, channels), str):
+    if not isinstance(way := way_to_greet(customer, channels), Way):
         return way
     consents = app.store.consents.of(contacts_of(conversation.ids, [customer]))
-    if refusal := max(consent.replace(dead=False).refusal(marketing=True) for consent in consents.values()):
-        return refusal
+    refusals = {consent.replace(dead=False).refusal(marketing=True) for consent in consents.values()}
+    for refusal in (Withheld.UNSUBSCRIBED, Silence.STOPPED):
+        if refusal in refusals:
+            return refusal
     if customer.email and consents[contact("email", customer.email)].dead:
         way = way_to_greet(customer.replace(email=""), channels)
-        return "their address bounces" if isinstance(way, str) else way
+        return way if isinstance(way, Way) else Withheld.BOUNCES
     return way

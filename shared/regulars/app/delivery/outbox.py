@@ -9,7 +9,7 @@ from regulars.adapters.store.table import ABSENT
 from regulars.app.app import App
 from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
-from regulars.domain.conversation import Sending
+from regulars.domain.effects import Lane, MessageEffect
 from regulars.domain.messages import Message
 from regulars.settings import Settings
 
@@ -18,12 +18,11 @@ EventType = Literal["message.in", "message.out", "hand_off", "record.saved"]
 
 
 def queue(change: Change, message: Message, *, only_if_new: bool = False, insist: bool = False) -> None:
-    lanes: dict[str, Literal["owner", "dashboard"]] = {"notice": "owner", "event": "dashboard"}
+    lanes: dict[str, Lane] = {"notice": "owner", "event": "dashboard"}
     lane = lanes.get(message.trigger) or "customer"
     change.put(change.rows.message(message.replace(status="queued", reason=""), ABSENT if only_if_new else None))
-    change.conversation.stop_sending(message.id)
-    sending = Sending(id=message.id, channel=message.channel, lane=lane, due=change.now, insist=insist)
-    change.conversation.outbox.append(sending)
+    effect = MessageEffect(id=message.id, service=message.channel, lane=lane, insist=insist)
+    change.conversation.add_effect(effect, change.now)
 
 
 def outgoing(change: Change, message_id: str, **fields: Any) -> Message:

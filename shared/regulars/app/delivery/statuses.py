@@ -7,7 +7,9 @@ from regulars.app.app import App
 from regulars.app.delivery.outbox import notify
 from regulars.app.waking import change_and_wake
 from regulars.domain.consent import contact
-from regulars.domain.conversation import OwnerTask, Sending
+from regulars.domain.conversation import OwnerTask
+from regulars.domain.effects import MessageEffect
+from regulars.domain.event_outcomes import EventOutcome, Taken
 from regulars.domain.events import Event
 from regulars.domain.messages import RECENT, Message
 
@@ -18,19 +20,18 @@ def marker(customer: str, message_id: str, part: int) -> str:
     return f"{customer}{message_id}-{part}"
 
 
-def apply(app: App, event: Event) -> tuple[str, str]:
-    """Gives the key of the customer whose event it is, if it is a customer's, and what became of it."""
+def apply(app: App, event: Event) -> Taken:
     stored, message, part = _find(app, event)
     if event.consent and (address := message.address if message else event.phone or event.address):
         app.store.consents.record([contact(event.channel, address)], event.consent, event.at or app.now())
     if not (stored and message) or stored.conversation.erasing:  # Its message may have been erased.
-        return "", "not about a message of ours"
+        return Taken(EventOutcome.NOT_OURS)
     customer = stored.key if message.is_interaction else ""  # Word of a notice names the owner's own address.
     if event.status == "failed":
         change_and_wake(app, stored, lambda change: _fail_late(app, change, message.id, part, event))
-        return customer, "failed"
+        return Taken(EventOutcome.FAILED, customer)
     confirm(app, stored, message.id, part, event.id, event.status or "sent")
-    return customer, event.status or "echo of our own send"
+    return Taken(event.status or EventOutcome.OWN_ECHO, customer)
 
 
 def with_part(message: Message, part: int, platform_id: str) -> Message:
@@ -52,7 +53,7 @@ def confirm(app: App, stored: Stored, message_id: str, part: int, platform_id: s
         return with_part(message, part, platform_id).replace(delivery=furthest)
 
     message = app.store.people.change_message(stored.key, message_id, advanced)
-    if message and message.status == "queued" and not stored.conversation.sending(message.id):
+    if message and message.status == "queued" and not stored.conversation.effect(message.id):
         change_and_wake(app, stored, lambda change: resume(change, message))
 
 
@@ -60,8 +61,8 @@ def resume(change: Change, message: Message) -> None:
     """The doubt is settled: the runner sends any parts that are left, and finishes it as sent."""
     conversation = change.conversation
     conversation.settle(message.id, "unknown_send")
-    if not conversation.sending(message.id):
-        conversation.outbox.append(Sending(id=message.id, channel=message.channel, due=change.now))
+    if not conversation.effect(message.id):
+        conversation.add_effect(MessageEffect(id=message.id, service=message.channel), change.now)
 
 
 def show_failure(app: App, change: Change, message: Message, *, tell: bool = True) -> None:

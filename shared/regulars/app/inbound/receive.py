@@ -10,12 +10,15 @@ from regulars.app.delivery.outbox import publish_message
 from regulars.app.waking import change_and_wake, wake
 from regulars.domain import consent
 from regulars.domain.base import digest
-from regulars.domain.conversation import MAX_WAITING, Job, OwnerTask
+from regulars.domain.conversation import MAX_WAITING, OwnerTask
 from regulars.domain.errors import NotFound, TooMuch
+from regulars.domain.event_outcomes import EventOutcome
+from regulars.domain.jobs import (
+    MessageJob,
+    RereadJob,
+)
 from regulars.domain.messages import API, Message, turn_id
 from regulars.domain.opt_outs import asks_to_stop_outreach, read_change
-
-FLOOD = "too many messages at once"
 
 
 def receive_json(app: App, *, user_id: str, text: str, message_id: str = "", thread_id: str = "") -> str:
@@ -45,40 +48,19 @@ def thread_named(thread_id: str) -> str:
     return f"{API}:{digest(thread_id)[:12]}" if thread_id else API
 
 
-def receive(app: App, stored: Stored, message: Message, *, name: str = "", told: consent.Change | None = None) -> str:
-    """Gives what became of it: `stored`, `duplicate`, or why it is dropped.
-
-    `told` is a change of consent that the platform has reported, and so has confirmed, itself.
-    """
+def receive(
+    app: App, stored: Stored, message: Message, *, name: str = "", told: consent.Change | None = None
+) -> EventOutcome:
+    """`told` is a change of consent that the platform has reported, and so has confirmed, itself."""
     message = _register_consent(app, stored, message, told)
 
-    def store(change: Change) -> str:
-        conversation, settings = change.conversation, app.settings
-        kept = message
-        is_flood = conversation.count_message(change.now) > settings.messages_per_minute
-        if is_flood or len(conversation.inbox) >= MAX_WAITING:
-            if message.channel == API and message.trigger != "consent":
-                raise TooMuch(
-                    f"A customer can send {settings.messages_per_minute} messages a minute. Try again shortly."
-                )
-            kept = message.replace(status="dropped", reason=FLOOD)
-        elif message.at + consent.WINDOW < change.now:
-            kept = message.replace(status="dropped", reason="older than 24 hours")
-        conversation.name = conversation.name or name[:100]
-        conversation.show(kept)
-        if kept.status == "dropped":
-            conversation.settle(None, "unanswered")
-            conversation.add_task(OwnerTask(kind="unanswered", id=kept.id, at=change.now, text=kept.reason))
-            if len(conversation.inbox) < 2 * MAX_WAITING:  # No reply, but an allergy in it must still register.
-                conversation.add(Job(id=kept.id, kind="reread", about=kept.id, at=change.now, due=change.now))
-        else:
-            kept = kept.replace(turn_id=turn_id(change.rows.customer, kept.id))
-            conversation.heard[kept.channel] = max(kept.at, conversation.heard.get(kept.channel, kept.at))
-            conversation.index_from(kept)
-            add_job(app, change, kept)
-            publish_message(app, change, kept)
+    def store(change: Change) -> EventOutcome:
+        change.conversation.name = change.conversation.name or name[:100]
+        dropped = _why_drop(app, change, message)
+        kept = _drop(change, message, dropped) if dropped else _accept(app, change, message)
+        change.conversation.show(kept)
         change.put(change.rows.message(kept, ABSENT))
-        return kept.reason or "stored"
+        return dropped or EventOutcome.STORED
 
     try:
         return change_and_wake(app, stored, store)
@@ -87,12 +69,42 @@ def receive(app: App, stored: Stored, message: Message, *, name: str = "", told:
             raise
     except AlreadyDone:
         wake(app, stored)  # The first delivery may have died before its wake.
-    return "duplicate"
+    return EventOutcome.DUPLICATE
+
+
+def _why_drop(app: App, change: Change, message: Message) -> EventOutcome | None:
+    """Counts the message. A client of the JSON routes is told of a flood, since it can try again."""
+    conversation, most = change.conversation, app.settings.messages_per_minute
+    if conversation.count_message(change.now) > most or len(conversation.inbox) >= MAX_WAITING:
+        if message.channel == API and message.trigger != "consent":
+            raise TooMuch(f"A customer can send {most} messages a minute. Try again shortly.")
+        return EventOutcome.FLOOD
+    return EventOutcome.TOO_OLD if message.at + consent.WINDOW < change.now else None
+
+
+def _drop(change: Change, message: Message, why: EventOutcome) -> Message:
+    """It gets no reply, but an allergy in it must still register."""
+    conversation, now = change.conversation, change.now
+    conversation.settle(None, "unanswered")
+    conversation.add_task(OwnerTask(kind="unanswered", id=message.id, at=now, text=why.value))
+    if len(conversation.inbox) < 2 * MAX_WAITING:
+        conversation.add(RereadJob(id=message.id, message_id=message.id, at=now, due=now))
+    return message.replace(status="dropped", reason=why.value)
+
+
+def _accept(app: App, change: Change, message: Message) -> Message:
+    conversation = change.conversation
+    message = message.replace(turn_id=turn_id(change.rows.customer, message.id))
+    conversation.heard[message.channel] = max(message.at, conversation.heard.get(message.channel, message.at))
+    conversation.index_from(message)
+    add_job(app, change, message)
+    publish_message(app, change, message)
+    return message
 
 
 def add_job(app: App, change: Change, message: Message) -> None:
     now, settings = change.now, app.settings
-    job = Job(id=message.id, kind="message", thread=message.thread, at=now, due=now, alone=message.trigger == "consent")
+    job = MessageJob(id=message.id, thread=message.thread, at=now, due=now, alone=message.trigger == "consent")
     if job.in_bursts:
         quiet, longest = timedelta(seconds=settings.batch_seconds), timedelta(seconds=settings.batch_longest_seconds)
         change.conversation.add_to_burst(job, quiet=quiet, longest=longest)

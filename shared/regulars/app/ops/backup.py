@@ -5,7 +5,7 @@ import json
 from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from typing import Any, BinaryIO
@@ -64,40 +64,68 @@ def export(app: App, file: BinaryIO) -> int:
 def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
     """Nothing is written until the whole file has been checked."""
     done = Restored(sum(1 for _ in _rows(file)))
-    store, now, before = app.store, app.now(), app.store.shop.state()
-    if not replace and any(item.key.sk == layout.HEAD and restoring.is_customer(item) for item in store.table.scan()):
-        raise Conflict("There are customers here already. Restore somewhere empty, or erase them with --replace.")
-    if not replace and (before.catalog_from in ("import", "feed") or before.catalog_edits):
-        raise Conflict("There is a catalog here already. Restore somewhere empty, or erase it with --replace.")
+    before = app.store.shop.state()
+    if not replace:
+        _require_empty(app, before)
     fetched = restoring.fetched_birthdays(app)
-    opt_outs = _clear(app)
+    kept_back = _put_plain_rows(app, file, opt_outs=_clear(app))
+    # A runner finds work only through the shop's state and a conversation's row, so these come when all else is in.
+    done.birthdays = restoring.pass_over_birthdays(app, fetched)
+    app.store.table.put_many(kept_back.state)
+    _outdate_caches(app, before)
+    _put_conversations(app, file, kept_back.reminders, done)
+    return done
 
-    last: list[Row] = []
-    reminders: dict[str, list[Record]] = defaultdict(list)
+
+def _require_empty(app: App, shop: BusinessState) -> None:
+    if any(item.key.sk == layout.HEAD and restoring.is_customer(item) for item in app.store.table.scan()):
+        raise Conflict("There are customers here already. Restore somewhere empty, or erase them with --replace.")
+    if shop.catalog_from in ("import", "feed") or shop.catalog_edits:
+        raise Conflict("There is a catalog here already. Restore somewhere empty, or erase it with --replace.")
+
+
+@dataclass
+class _KeptBack:
+    state: list[Row] = field(default_factory=list)
+    reminders: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
+    """By customer, the records whose reminder has fallen due."""
+
+
+def _put_plain_rows(app: App, file: BinaryIO, opt_outs: set[table.Key]) -> _KeptBack:
+    """All but the shop's state and the conversations."""
+    kept_back, now = _KeptBack(), app.now()
     for batch in _batches(_rows(file)):
         ready = defaultdict(list)
         for name, row in batch:
-            key = Item(row).key if name == "main" else None
-            if key == ("SHOP", "STATE"):
-                last.append(row)
-            elif (
-                key and key.sk.startswith(layout.RECORDS) and row.get("due_sk", {}).get("S", "~") <= table.sortable(now)
-            ):
-                reminders[key.pk].append(record := Item(row).read(Record))
-                ready[name].append(store.conversations.rows(key.pk).record(record.replace(remind_at=None)).typed())
-            elif key and key in opt_outs and key.sk == ERASED:
-                Erasures(store.table).record(key, Item(row).read(Erasure))
-            elif key and key in opt_outs:
-                here = store.table.read(key, Consent) or Consent()
-                ready[name].append(table.Put(key, here.merged(Item(row).read(Consent))).typed())
-            elif not (key and key.sk == layout.HEAD):
-                ready[name].append(row)
+            if to_put := _main_row(app, row, opt_outs, kept_back, now) if name == "main" else row:
+                ready[name].append(to_put)
         for name, rows in ready.items():
             _tables(app)[name].put_many(rows)
-    # A runner finds work only through the shop's state and a conversation's row, so these come when all else is in.
-    done.birthdays = restoring.pass_over_birthdays(app, fetched)
-    store.table.put_many(last)
-    _outdate_caches(app, before)
+    return kept_back
+
+
+def _main_row(app: App, row: Row, opt_outs: set[table.Key], kept_back: _KeptBack, now: datetime) -> Row | None:
+    """What to write for this row of the export at once, if anything."""
+    store, item = app.store, Item(row)
+    key = item.key
+    if key == ("SHOP", "STATE"):
+        kept_back.state.append(row)
+        return None
+    if key.sk.startswith(layout.RECORDS) and "due_sk" in row and item.text("due_sk") <= table.sortable(now):
+        record = item.read(Record)
+        kept_back.reminders[key.pk].append(record)
+        return store.conversations.rows(key.pk).record(record.replace(remind_at=None)).typed()
+    if key in opt_outs and key.sk == ERASED:
+        Erasures(store.table).record(key, item.read(Erasure))
+        return None
+    if key in opt_outs:
+        here = store.table.read(key, Consent) or Consent()
+        return table.Put(key, here.merged(item.read(Consent))).typed()
+    return None if key.sk == layout.HEAD else row
+
+
+def _put_conversations(app: App, file: BinaryIO, reminders: dict[str, list[Record]], done: Restored) -> None:
+    store = app.store
     heads = (Item(row) for name, row in _rows(file) if name == "main" and row["sk"]["S"] == layout.HEAD)
     exported_at = _exported_at(file)
     erased: list[Stored] = []
@@ -109,7 +137,6 @@ def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
     for stored in erased:  # Last, so that a housemate is there to take over their address.
         store.table.write([layout.head_row(stored.conversation, table.ABSENT)])
         finish_erasure(app, stored)
-    return done
 
 
 def _exported_at(file: BinaryIO) -> datetime:

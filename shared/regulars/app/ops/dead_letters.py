@@ -18,6 +18,10 @@ from regulars.app.waking import wake
 from regulars.domain.base import digest
 from regulars.domain.conversation import Job, OwnerTask
 from regulars.domain.errors import NotFound, RegularsError
+from regulars.domain.jobs import (
+    DraftJob,
+    MessageJob,
+)
 from regulars.domain.messages import Message, Turn, turn_id, turn_parts
 
 if TYPE_CHECKING:
@@ -42,16 +46,17 @@ def park(run: "RunContext", jobs: list[Job], cause: str) -> "Finish":
     failed = turn_id(run.key, jobs[-1].id)
     # Sent first: should the commit not follow, a spare dead letter replays nothing.
     app.queue.bury(Wake(customer=run.key, replay=tuple(job.id for job in jobs)))
-    last = app.store.people.message(run.key, jobs[-1].id) if first.kind == "message" else None
-    apology = _apology(run, last) if last and not first.alone else ""
+    awaits_answer = isinstance(first, MessageJob) and not first.alone
+    last = app.store.people.message(run.key, jobs[-1].id) if awaits_answer else None
+    apology = _apology(run, last) if last else ""
 
     def finish(change: Change) -> None:
         conversation = change.conversation
         if all(job.id != first.id for job in conversation.inbox):
             return  # The write that seemed to fail took effect, so a replay would repeat it.
-        is_told = any(need.kind == "failed_turn" for need in conversation.needs)
+        is_told = conversation.has_task("failed_turn")
         set_aside(change, jobs, cause)
-        if first.kind in ("message", "birthday"):
+        if isinstance(first, DraftJob):
             held_replies.drop(app, change, first.thread, "a newer message superseded it")
         if is_told:
             return
@@ -69,7 +74,7 @@ def set_aside(change: Change, jobs: list[Job], cause: str) -> None:
     conversation.parked = [*conversation.parked, *(job.replace(cause=cause, about_turn=failed) for job in jobs)]
     del conversation.parked[:-_MOST_PARKED]
     conversation.add_task(OwnerTask(kind="failed_turn", id=failed, at=change.now, text=cause))
-    if jobs[0].kind in ("message", "birthday"):
+    if isinstance(jobs[0], DraftJob):
         ids = tuple(job.id for job in jobs)
         change.put(change.rows.turn(Turn(id=failed, status="failed", reason=cause, job_ids=ids, at=change.now)))
 
@@ -94,7 +99,7 @@ def unpark(app: App, stored: Stored, job_ids: Collection[str]) -> Stored:
         conversation.inbox.sort(key=lambda job: job.at)  # Behind any older one that was replayed just before.
         for failed in {job.about_turn for job in jobs}:
             conversation.settle(failed, "failed_turn")
-            if any(job.about_turn == failed and job.kind in ("message", "birthday") for job in jobs):
+            if any(job.about_turn == failed and isinstance(job, DraftJob) for job in jobs):
                 change.put(change.rows.turn(Turn(id=failed, status="pending", at=change.now)))
 
     return app.store.conversations.change(stored, again)[0]

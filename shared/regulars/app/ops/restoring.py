@@ -1,6 +1,6 @@
 """The store that was exported may have gone on working. So nothing that it may have sent since leaves unasked."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from regulars.adapters.store.conversations import Change, Stored
@@ -8,15 +8,25 @@ from regulars.adapters.store.layout import key_of
 from regulars.adapters.store.table import Item
 from regulars.app.app import App
 from regulars.app.customers.erased import was_erased
+from regulars.app.delivery.effects import performer_of
 from regulars.app.delivery.outbox import SYSTEM
+from regulars.app.delivery.performer import MAY_BE_DONE
+from regulars.app.delivery.sending import leave_to_owner
 from regulars.app.ops.dead_letters import set_aside
 from regulars.app.ops.sweep import reminder_of
 from regulars.domain.birthdays import Greeting, coming, days_to_scan
-from regulars.domain.conversation import Job, OwnerTask
+from regulars.domain.conversation import Job
 from regulars.domain.customers import Customer
+from regulars.domain.jobs import (
+    BirthdayJob,
+    MessageJob,
+    NudgeJob,
+    RetryEffectJob,
+    ReviewJob,
+    UnconfirmedSendJob,
+)
+from regulars.domain.messages import Message
 from regulars.domain.records import Record
-
-MAY_BE_DONE = "it was under way at the export, and may have been sent since"
 
 
 def is_customer(head: Item) -> bool:
@@ -25,27 +35,13 @@ def is_customer(head: Item) -> bool:
 
 
 def hold_back(app: App, change: Change, reminders: list[Record]) -> int:
-    """Turns become dead letters, and sends wait in the console. Gives how many of them there are."""
-    conversation, people = change.conversation, app.store.people
-    doubts = [job for job in conversation.inbox if job.kind == "doubt"]
-    ids = [*(send.id for send in conversation.outbox if send.lane != "dashboard"), *(job.about for job in doubts)]
-    unsent = [m for m in people.messages(change.rows.customer, ids).values() if m.status in ("queued", "unknown")]
-    due = [reminder_of(change, record, app.store.shop.business()) for record in reminders]
-    unsent += [reminder for reminder in due if not people.message(change.rows.customer, reminder.id)]
-    conversation.outbox = [send for send in conversation.outbox if send.lane == "dashboard"]  # Known by their ids.
-    for message in unsent:
-        # Not "unknown", which a late word from the platform would settle by sending the other parts.
-        change.put(change.rows.message(message.replace(status="failed", reason=MAY_BE_DONE)))
-        if message.is_interaction:
-            conversation.add_task(OwnerTask(kind="unknown_send", id=message.id, at=change.now, text=MAY_BE_DONE))
-    waiting = sum(message.is_interaction for message in unsent)
-
-    # A draft whose countdown or approval is dropped stays held.
-    stale = [
-        job for job in conversation.inbox if job.kind == "review" or (job.kind == "nudge" and job.due <= change.now)
-    ]
-    conversation.consume([*doubts, *stale])
-    while first := next((job for job in conversation.inbox if _may_have_run(job, change)), None):
+    """Turns become dead letters, and effects wait in the console. Gives how many of them there are."""
+    conversation = change.conversation
+    in_doubt = _messages_in_doubt(app, change, reminders)
+    waiting = sum(performer_of(effect).hold_back(app, change, effect) for effect in list(conversation.outbox))
+    waiting += sum(leave_to_owner(change, message) for message in in_doubt)
+    conversation.consume([job for job in conversation.inbox if _is_stale(job, change.now)])
+    while first := next((job for job in conversation.inbox if _may_have_run(job, change.now)), None):
         set_aside(change, conversation.burst_of(first), MAY_BE_DONE)
         waiting += 1
     conversation.lease = None
@@ -54,9 +50,23 @@ def hold_back(app: App, change: Change, reminders: list[Record]) -> int:
     return waiting
 
 
-def _may_have_run(job: Job, change: Change) -> bool:
-    is_their_day = job.not_after is not None and job.not_after - timedelta(days=1) <= change.now < job.not_after
-    return job.kind == "message" or (job.kind == "birthday" and is_their_day)
+def _messages_in_doubt(app: App, change: Change, reminders: list[Record]) -> list[Message]:
+    """Those outside the outbox: unconfirmed sends, and reminders that have fallen due."""
+    conversation, people, key = change.conversation, app.store.people, change.rows.customer
+    ids = [job.message_id for job in conversation.jobs(UnconfirmedSendJob) if not conversation.effect(job.message_id)]
+    due = [reminder_of(change, record, app.store.shop.business()) for record in reminders]
+    return [*people.messages(key, ids).values(), *(each for each in due if not people.message(key, each.id))]
+
+
+def _is_stale(job: Job, now: datetime) -> bool:
+    """A draft whose countdown or approval is dropped stays held."""
+    return isinstance(job, ReviewJob | UnconfirmedSendJob) or (isinstance(job, NudgeJob) and job.due <= now)
+
+
+def _may_have_run(job: Job, now: datetime) -> bool:
+    if isinstance(job, BirthdayJob):
+        return job.not_after is not None and job.not_after - timedelta(days=1) <= now < job.not_after
+    return isinstance(job, MessageJob | RetryEffectJob)
 
 
 def fetched_birthdays(app: App) -> list[Customer]:

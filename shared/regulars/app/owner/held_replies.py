@@ -4,8 +4,9 @@ from regulars.adapters.store.conversations import Change
 from regulars.app.app import App
 from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
-from regulars.domain.conversation import Decision, Job
+from regulars.domain.conversation import Decision
 from regulars.domain.errors import BadInput, NotFound
+from regulars.domain.jobs import ReviewJob
 from regulars.domain.messages import turn_parts
 
 
@@ -26,7 +27,7 @@ def decide(app: App, decision: Decision) -> bool:
         # The owner's word replaces the countdown's, even one that the runner is acting on at this moment.
         conversation.consume([job for job in conversation.inbox if job.id == countdown_id(decision)])
         key = digest("review", job_id, str(decision.version))
-        conversation.add(Job(id=key, kind="review", thread=thread, decision=decision, at=change.now, due=change.now))
+        conversation.add(ReviewJob(id=key, thread=thread, decision=decision, at=change.now, due=change.now))
         return True
 
     return change_and_wake(app, stored, add)
@@ -42,7 +43,7 @@ def drop(app: App, change: Change, thread: str, reason: str) -> None:
     if (draft := conversation.held.pop(thread, None)) is None:
         return
     conversation.settle(draft.turn_id, "held")
-    conversation.consume([job for job in conversation.inbox if job.kind == "review" and job.thread == thread])
+    conversation.consume([job for job in conversation.jobs(ReviewJob) if job.thread == thread])
     if reply := people.message(change.rows.customer, draft.reply_id):
         change.put(change.rows.message(reply.replace(status="cancelled", reason=reason)))
     if turn := people.turn(change.rows.customer, turn_parts(draft.turn_id)[1]):

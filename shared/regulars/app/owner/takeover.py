@@ -14,6 +14,7 @@ from regulars.domain.business import Business
 from regulars.domain.conversation import Pause
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.messages import MAX_TEXT
+from regulars.domain.silence import Withheld
 
 
 def take_over(
@@ -26,7 +27,7 @@ def take_over(
 ) -> None:
     conversation, hours = change.conversation, business.conversations.hand_back_hours
     for thread in list(conversation.held):
-        held_replies.drop(app, change, thread, "the owner has taken over")
+        held_replies.drop(app, change, thread, Withheld.TAKEN_OVER.value)
     if not (conversation.pause and conversation.pause.reason == "switched_off"):
         until = change.now + timedelta(hours=hours) if hours and reason != "switched_off" else None
         conversation.pause = Pause(reason=reason, until=until, announced_by=announced_by)

@@ -1,5 +1,6 @@
 """The one write that makes a turn true: its reply, its records, its inbox rows and its checkpoint together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -12,23 +13,23 @@ from regulars.app.log import logger
 from regulars.app.owner import held_replies
 from regulars.app.owner.takeover import take_over
 from regulars.app.turn import indexing
-from regulars.app.turn.job_handlers import plan_nudge
+from regulars.app.turn.jobs.nudge import plan_nudge
+from regulars.app.turn.owner_needs import HEADLINES, pass_on_data_requests
 from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.birthdays import Greeting
-from regulars.domain.conversation import Decision, Held, Job, OwnerTask
-from regulars.domain.errors import Refused
+from regulars.domain.conversation import Decision, Held, Job, OwnerTask, OwnerTaskKind
+from regulars.domain.errors import CustomerCapReached
+from regulars.domain.jobs import (
+    AnsweredJob,
+    BirthdayJob,
+    DraftJob,
+    MessageJob,
+    ReviewJob,
+)
 from regulars.domain.messages import Message, Turn, TurnStatus, turn_id
 from regulars.domain.silence import Silence
 
 _LEAVE_THEM_WAITING = (Silence.PAUSED, Silence.ALL_PAUSED, Silence.STOPPED)
-_HEADLINES = {
-    "hand_off": "needs you",
-    "question": "has a question for you",
-    "call": "would like a phone call",
-    "unanswered": "could not be answered",
-    "erase": "asks you to delete their data",
-    "export": "asks for a copy of their data",
-}
 
 
 @dataclass
@@ -36,9 +37,9 @@ class Commit:
     run: RunContext
     context: Context
     outcome: Outcome
-    claimed: list[Job]
+    claimed: Sequence[Job]
     """What the runner took from the inbox."""
-    answered: list[Job]
+    answered: Sequence[AnsweredJob]
     """What the reply answers. With a review, these left the inbox when the draft was held."""
     decision: Decision | None
 
@@ -58,47 +59,58 @@ class Commit:
         return lambda change: self._apply(change, turn, reply, index)
 
     def _apply(self, change: Change, turn: Turn, reply: Message | None, index: Finish) -> None:
-        app, conversation, thread = self.run.app, change.conversation, self.context.thread
-        if conversation.is_superseded(self.claimed):
-            conversation.update(self.claimed, attempts=0, restarts=self.claimed[0].restarts + 1)
+        app, burst = self.run.app, self.outcome.burst
+        if not self._consume_jobs(change):
             return
-        conversation.consume(self.claimed)
-        if self.decision and conversation.thread_holding(self.decision) is None:
-            return
-        earlier = conversation.held.get(thread)
-        if earlier and self.claimed[0].alone and self.outcome.burst.last.consent != "stop":
-            # Opting out of offers leaves their question standing, so its draft is written again.
-            conversation.bring_back(list(earlier.jobs), change.now, version=earlier.version + 1)
-        held_replies.drop(app, change, thread, turn.reason if self.decision else "a newer message superseded it")
-        conversation.point(thread, self.outcome.checkpoint)
-        change.put(change.rows.turn(turn))
-        for message in self.outcome.burst:
-            if message.turn_id != turn.id:
-                change.put(change.rows.message(message.replace(turn_id=turn.id)))
+        self._replace_held_draft(change, turn)
+        self._record(change, turn)
         if reply and self.outcome.is_held:
             self._hold(change, turn, reply)
         else:
             self._take_effect(change, turn, reply)
         if not self.decision:  # The owner hears of these even if the reply is held, and then cancelled.
-            self._pass_on_data_requests(change, turn)
-        if self.answered[0].kind == "birthday":
-            year, picks = int(self.answered[0].about), self.outcome.proposal.recommendations
-            # One that the owner cancelled counts as written, or the next scan would bring it back.
-            is_written = reply or self.decision
-            greeting = Greeting(
-                year=year, status="written" if is_written else "skipped", reason=turn.reason, recommendations=picks
-            )
-            change.put(change.rows.greeting(greeting))
+            pass_on_data_requests(app, change, self.outcome.proposal.data_requests, turn.id, burst.words)
+        if isinstance(job := self.answered[0], BirthdayJob):
+            change.put(change.rows.greeting(self._greeting(job, turn, reply)))
         index(change)
-        for message in self.outcome.burst.messages[-1:]:
-            plan_nudge(change, message.channel)
+        if burst:
+            plan_nudge(change, burst.last.channel)
 
-    def _pass_on_data_requests(self, change: Change, turn: Turn) -> None:
-        conversation, words = change.conversation, self.outcome.burst.words[:500]
-        for request in self.outcome.proposal.data_requests:
-            if all(need.kind != request for need in conversation.needs):
-                conversation.add_task(OwnerTask(kind=request, id=turn.id, at=change.now, text=words))
-                notify(self.run.app, change, f"{request} {turn.id}", _HEADLINES[request], words)
+    def _consume_jobs(self, change: Change) -> bool:
+        """False if the turn is out of date: a message has come or changed, or the draft under review has gone."""
+        conversation = change.conversation
+        if conversation.is_superseded(self.claimed):
+            conversation.restart(self.claimed)
+            return False
+        conversation.consume(self.claimed)
+        return not self.decision or conversation.thread_holding(self.decision) is not None
+
+    def _replace_held_draft(self, change: Change, turn: Turn) -> None:
+        thread, first = self.context.thread, self.claimed[0]
+        earlier = change.conversation.held.get(thread)
+        if earlier and isinstance(first, MessageJob) and first.alone and self.outcome.burst.last.consent != "stop":
+            # Opting out of offers leaves their question standing, so its draft is written again.
+            change.conversation.bring_back(earlier.jobs, change.now, version=earlier.version + 1)
+        held_replies.drop(
+            self.run.app, change, thread, turn.reason if self.decision else "a newer message superseded it"
+        )
+
+    def _record(self, change: Change, turn: Turn) -> None:
+        change.conversation.point(self.context.thread, self.outcome.checkpoint)
+        change.put(change.rows.turn(turn))
+        for message in self.outcome.burst:
+            if message.turn_id != turn.id:
+                change.put(change.rows.message(message.replace(turn_id=turn.id)))
+
+    def _greeting(self, job: BirthdayJob, turn: Turn, reply: Message | None) -> Greeting:
+        # One that the owner cancelled counts as written, or the next scan would bring it back.
+        is_written = reply or self.decision
+        return Greeting(
+            year=job.year,
+            status="written" if is_written else "skipped",
+            reason=turn.reason,
+            recommendations=self.outcome.proposal.recommendations,
+        )
 
     def _hold(self, change: Change, turn: Turn, reply: Message) -> None:
         conversation, review = change.conversation, self.context.business.review
@@ -111,13 +123,11 @@ class Commit:
             decision = Decision(action="send", turn_id=turn.id, version=turn.version, by_countdown=True)
             due = change.now + timedelta(seconds=review.seconds)
             job_id = held_replies.countdown_id(decision)
-            conversation.add(
-                Job(id=job_id, kind="review", thread=turn.thread, decision=decision, at=change.now, due=due)
-            )
+            conversation.add(ReviewJob(id=job_id, thread=turn.thread, decision=decision, at=change.now, due=due))
             headline = f"a reply goes out in {review.seconds} seconds"
         if not self.decision:  # After a redo, they are looking at it.
             if need := self.outcome.proposal.need:
-                headline = f"{_HEADLINES[need]}, and {headline}"
+                headline = f"{HEADLINES[need]}, and {headline}"
             asked = f'"{self.outcome.burst.in_full[:150]}"\n' if self.outcome.burst.in_full else ""
             notify(self.run.app, change, f"held {turn.id} {turn.version}", headline, asked + reply.text)
 
@@ -127,35 +137,38 @@ class Commit:
         if reply:
             queue(change, reply)
             conversation.show(reply)
-        for record in proposal.saved:
-            change.put(change.rows.record(record))
-            data = record.model_dump(mode="json", include={"id", "kind", "fields"})
-            publish(app, change, "record.saved", f"{record.id} {record.version}", data)
-        change.deletes += [change.rows.record(record).key for record in proposal.deleted]
+        for effect in proposal.effects:
+            conversation.add_effect(effect, change.now)
+        self._save_records(change)
         need = "hand_off" if context.silence is Silence.RETURNING else proposal.need
         if need == "hand_off":
             take_over(app, change, context.business, "hand_off", announced_by=context.reply_id)
             publish(app, change, "hand_off", turn.id, {"turn_id": turn.id})
         is_waiting = context.silence in _LEAVE_THEM_WAITING and context.received.last.trigger != "consent"
-        if is_waiting and not any(other.kind in ("hand_off", "unanswered") for other in conversation.needs):
+        if is_waiting and not conversation.has_task("hand_off", "unanswered"):
             conversation.add_task(OwnerTask(kind="unanswered", id=turn.id, at=change.now, text=str(context.silence)))
         if need:
-            # While the model is down, the owner has had one notice of that, and needs none for each customer.
-            is_told = need == "unanswered" and any(n.kind == need for n in conversation.needs)
-            is_told = (
-                is_told
-                or bool(self.decision and not self.decision.by_countdown)
-                or (need == "unanswered" and self._is_outage())
-            )
-            conversation.add_task(OwnerTask(kind=need, id=turn.id, at=change.now, text=proposal.question))
-            if not is_told:
-                notify(
-                    app, change, f"{need} {turn.id}", _HEADLINES[need], proposal.question or self.outcome.burst.in_full
-                )
+            self._ask_owner(change, turn, need)
+
+    def _save_records(self, change: Change) -> None:
+        proposal = self.outcome.proposal
+        for record in proposal.saved:
+            change.put(change.rows.record(record))
+            data = record.model_dump(mode="json", include={"id", "kind", "fields"})
+            publish(self.run.app, change, "record.saved", f"{record.id} {record.version}", data)
+        change.deletes += [change.rows.record(record).key for record in proposal.deleted]
+
+    def _ask_owner(self, change: Change, turn: Turn, need: OwnerTaskKind) -> None:
+        question = self.outcome.proposal.question
+        is_their_decision = self.decision and not self.decision.by_countdown
+        # While the model is down, the owner has had one notice of that, and needs none for each customer.
+        is_told = need == "unanswered" and (change.conversation.has_task(need) or self._is_outage())
+        change.conversation.add_task(OwnerTask(kind=need, id=turn.id, at=change.now, text=question))
+        if not (is_their_decision or is_told):
+            notify(self.run.app, change, f"{need} {turn.id}", HEADLINES[need], question or self.outcome.burst.in_full)
 
     def _is_outage(self) -> bool:
-        faults = self.context.outages.down.values()
-        return not all(isinstance(fault, Refused) and fault.cause == "customer_cap" for fault in faults)
+        return any(not isinstance(fault, CustomerCapReached) for fault in self.context.outages.down.values())
 
     def _reply(self) -> Message | None:
         context, proposal, decision = self.context, self.outcome.proposal, self.decision
@@ -180,7 +193,8 @@ class Commit:
             approved=bool(decision and decision.action != "redo" and not decision.by_countdown),
             timezone=proposal.timezone,
         )
-        return reply if last else birthdays.addressed(self.run, reply, context.business, self.answered[0])
+        job = self.answered[0]
+        return birthdays.addressed(self.run, reply, context.business, job) if isinstance(job, BirthdayJob) else reply
 
     def _turn(self, reply: Message | None, earlier: Turn | None) -> Turn:
         context, proposal = self.context, self.outcome.proposal
@@ -192,9 +206,6 @@ class Commit:
             status, reason = "ignored", "no consented address is left"
         calls = (*(earlier.receipt.model_calls if earlier else ()), *self.run.meter.calls)
         troubles = (*(earlier.receipt.troubles if earlier else ()), *context.outages.faults)
-        version = (
-            self.decision.version + self.outcome.is_held if self.decision else max(j.version for j in self.claimed)
-        )
         return Turn(
             id=turn_id(self.run.key, self.answered[-1].id),
             status=status,
@@ -203,7 +214,12 @@ class Commit:
             thread=context.thread,
             job_ids=tuple(job.id for job in self.answered),
             reply_id=reply.id if reply else "",
-            version=version,
+            version=self._version(),
             receipt=proposal.receipt.replace(model_calls=calls, troubles=tuple(dict.fromkeys(troubles))),
             at=context.now,
         )
+
+    def _version(self) -> int:
+        if self.decision:
+            return self.decision.version + 1 if self.outcome.is_held else self.decision.version
+        return max(job.version for job in self.claimed if isinstance(job, DraftJob))

@@ -7,8 +7,12 @@ from itertools import islice
 from regulars.adapters.store.conversations import Change
 from regulars.agent.recall import MOST_UNINDEXED, embedded, passages_of
 from regulars.app.turn.run_context import Finish, RunContext
-from regulars.domain.conversation import BEGINNING, Conversation, Job
+from regulars.domain.conversation import BEGINNING, Conversation
+from regulars.domain.conversation.inbox import message_to_read
 from regulars.domain.errors import ServiceError
+from regulars.domain.jobs import (
+    IndexJob,
+)
 from regulars.domain.messages import RECENT, Message
 
 _INDEX_AT = 32  # Unindexed messages: fewer than a turn reads.
@@ -23,10 +27,10 @@ def with_turn(run: RunContext, recent: Sequence[Message]) -> Finish:
     has_all = len(recent) < RECENT or recent[0].at <= (run.conversation.sealed_until or BEGINNING)
     if has_all and not run.app.embeddings:
         return _index(run, unindexed)
-    return lambda change: change.conversation.add(Job(id="index", kind="index", at=change.now, due=change.now))
+    return lambda change: change.conversation.add(IndexJob(id="index", at=change.now, due=change.now))
 
 
-def as_job(run: RunContext, jobs: list[Job]) -> Finish:
+def as_job(run: RunContext, jobs: list[IndexJob]) -> Finish:
     if _is_unsettled(run.conversation):
         return lambda change: change.conversation.consume(jobs)
     since = run.app.store.people.since(run.key, run.conversation.sealed_until)
@@ -57,4 +61,4 @@ def _index(run: RunContext, unindexed: Sequence[Message]) -> Finish:
 
 def _is_unsettled(conversation: Conversation) -> bool:
     """What waits may yet be described or reworded, or be older than the rest. A later turn indexes them all."""
-    return bool(conversation.absorbing) or any(job.kind in ("message", "reread") for job in conversation.inbox)
+    return bool(conversation.absorbing) or any(map(message_to_read, conversation.inbox))

@@ -1,7 +1,7 @@
 """One runner's time with one customer."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
@@ -9,8 +9,11 @@ from decimal import Decimal
 from regulars.adapters.store.conversations import Change, Lease
 from regulars.adapters.store.stats import Counter
 from regulars.app.app import App
-from regulars.domain.conversation import Conversation
+from regulars.domain.conversation import Conversation, Job
 from regulars.domain.usage import Meter
+
+KILLS_THE_RUNNER = "the runner stopped each time that it tried this"
+"""Attempts are counted before the work, so one past the limit means this."""
 
 Finish = Callable[[Change], None]
 """How a piece of work ends. The runner commits it in one fenced write, which may apply it more than once."""
@@ -37,6 +40,11 @@ class RunContext:
 
     def tally(self, counter: Counter, count: int | Decimal = 1) -> None:
         self.counts[counter] = self.counts.get(counter, 0) + count
+
+
+def consuming(jobs: Sequence[Job]) -> Finish:
+    """For jobs that leave nothing behind."""
+    return lambda change: change.conversation.consume(jobs)
 
 
 def backoff(attempts: int, asked: float | None = None) -> timedelta:

@@ -1,6 +1,5 @@
 """Works through what is due for one customer, under their lease."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from decimal import Decimal
 from functools import partial
@@ -10,32 +9,24 @@ from regulars.adapters.store.conversations import Change, Erasing, Lease, LeaseL
 from regulars.app.app import App
 from regulars.app.customers.erase import erase_again, finish_erasure
 from regulars.app.customers.identity import move_rows
-from regulars.app.delivery import sending
+from regulars.app.delivery import effects
+from regulars.app.delivery.performer import later
 from regulars.app.log import cause_of, log_failure
 from regulars.app.ops import dead_letters
-from regulars.app.turn import indexing, job_handlers, turns
-from regulars.app.turn.run_context import Finish, RunContext, backoff
+from regulars.app.turn.jobs.table import HANDLERS
+from regulars.app.turn.run_context import KILLS_THE_RUNNER, Finish, RunContext, backoff
 from regulars.app.waking import wake
-from regulars.domain.conversation import Job, Sending
+from regulars.domain.conversation import Job
+from regulars.domain.effects import Effect
 from regulars.domain.errors import Unavailable
 from regulars.domain.usage import Meter
 
+MOST_ATTEMPTS = 4
 MOST_JOBS = 10  # Then it goes to the back of the queue, so that one customer's flood delays nobody else.
 _SECONDS_TO_WRAP_UP = 20
 
-Work = Sending | list[Job] | str
-"""A send, the jobs of one turn or other task, or the key of a linked record whose rows are to be moved."""
-
-_HANDLERS: dict[str, Callable[[RunContext, list[Job]], Finish]] = {
-    "message": turns.answer,
-    "birthday": turns.greet,
-    "review": turns.resume,
-    "echo": job_handlers.judge_echo,
-    "doubt": job_handlers.ask_about_doubt,
-    "nudge": job_handlers.nudge_owner,
-    "reread": job_handlers.reread,
-    "index": indexing.as_job,
-}
+Work = Effect | list[Job] | str
+"""An effect, the jobs of one turn or other task, or the key of a linked record whose rows are to be moved."""
 
 
 def handle_wake(app: App, woken: Wake, *, seconds: float, delivery: str = "") -> None:
@@ -97,21 +88,21 @@ class _Runner:
 
     def _do(self, work: Work) -> Finish:
         run = self._run
-        if isinstance(work, Sending):
-            return sending.send(run, work)
+        if isinstance(work, Effect):
+            return effects.attempt(run, work)
         if isinstance(work, str):
             move_rows(run.app, work, run.key)
             return partial(_moved, work)
-        if work[0].attempts > turns.MOST_ATTEMPTS:  # Attempts are counted first, so this catches what kills a runner.
-            return dead_letters.park(run, work, "the runner stopped each time that it tried this")
-        return _HANDLERS[work[0].kind](run, work)
+        if work[0].attempts > MOST_ATTEMPTS:
+            return dead_letters.park(run, work, KILLS_THE_RUNNER)
+        return HANDLERS[type(work[0])](run, work)
 
     def _failed(self, work: Work, error: Exception) -> Finish:
         if isinstance(work, str):
             raise error
-        if isinstance(work, Sending):
-            return sending.retry(self._run, work, cause_of(error), None, nothing_left=False)
-        if work[0].attempts >= turns.MOST_ATTEMPTS:
+        if isinstance(work, Effect):
+            return later(work)
+        if work[0].attempts >= MOST_ATTEMPTS:
             return dead_letters.park(self._run, work, cause_of(error))
         pause = backoff(work[0].attempts, error.retry_after if isinstance(error, Unavailable) else None)
         return lambda change: change.conversation.update(work, due=change.now + pause)
@@ -128,9 +119,9 @@ class _Runner:
         if conversation.absorbing:
             return conversation.absorbing[0]
         work = conversation.next_work(change.now)
-        if isinstance(work, Sending) and seconds_left > 0:
-            conversation.update_sending(work.id, attempts=work.attempts + 1)
-            return conversation.sending(work.id)
+        if isinstance(work, Effect) and seconds_left > 0:
+            conversation.update_effect(work.id, attempts=work.attempts + 1)
+            return conversation.effect(work.id)
         if isinstance(work, list) and self._jobs_done < MOST_JOBS and seconds_left >= self._halfway:
             conversation.update(work, attempts=work[0].attempts + 1)
             return conversation.burst_of(work[0])

@@ -5,7 +5,7 @@ from decimal import Decimal
 from regulars.agent.outages import MODEL
 from regulars.app.delivery.outbox import notify_once
 from regulars.app.turn.run_context import RunContext
-from regulars.domain.errors import Refused
+from regulars.domain.errors import CustomerCapReached, Refused
 
 
 def cap_reached(run: RunContext, spent_by_all: Decimal) -> Refused | None:
@@ -14,7 +14,7 @@ def cap_reached(run: RunContext, spent_by_all: Decimal) -> Refused | None:
     if settings.uses_stand_in:
         return None
     if run.conversation.spent_on(today) >= settings.daily_spend_cap_per_customer:
-        return Refused(MODEL, "this customer's daily cap on model spend is reached", cause="customer_cap")
+        return CustomerCapReached(MODEL, "this customer's daily cap on model spend is reached")
     if spent_by_all + Decimal(run.counts.get("spend", 0)) < settings.daily_spend_cap:
         return None
     detail = "Until midnight, messages wait for you in the console. DAILY_SPEND_CAP sets the cap."

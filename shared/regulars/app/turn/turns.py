@@ -1,6 +1,6 @@
 """Takes a turn: gathers what the graph is given, runs it, and hands its proposal to the commit."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -9,94 +9,87 @@ from functools import partial
 
 from regulars.adapters.store.conversations import Change
 from regulars.agent.context import Context
+from regulars.agent.graph import Outcome
 from regulars.agent.outages import MODEL, USER_API, Outages
-from regulars.app.customers import birthdays
 from regulars.app.customers.history import keep_history
 from regulars.app.ops import outages
 from regulars.app.turn import spend
 from regulars.app.turn.commit import Commit
-from regulars.app.turn.run_context import Finish, RunContext
+from regulars.app.turn.run_context import Finish, RunContext, consuming
 from regulars.domain.base import digest
-from regulars.domain.birthdays import Greeting
 from regulars.domain.burst import Burst
 from regulars.domain.consent import Consent, contact
-from regulars.domain.conversation import MAX_BURST, Decision, Job
+from regulars.domain.conversation import Decision, Job
 from regulars.domain.errors import Refused, ServiceError
+from regulars.domain.jobs import (
+    AnsweredJob,
+    MessageJob,
+)
 from regulars.domain.messages import RECENT, Message
 from regulars.domain.silence import Silence
 
-MOST_ATTEMPTS = 4
 _PATIENT_ATTEMPTS = 2  # After these, a service that is still down is done without.
-_EFFECTS = {
+_WHEN_DOWN = {
     MODEL: "Customers get plain replies or an apology, and their messages wait in the console.",
     USER_API: "No products are suggested, since allergies may be in it.",
 }
 
 
-def answer(run: RunContext, jobs: list[Job]) -> Finish:
-    """A draft that is still held is superseded, and its messages are answered together with the new ones."""
-    held = run.conversation.held.get(jobs[0].thread)
-    earlier = list(held.jobs)[-MAX_BURST:] if held and not jobs[0].alone else []
-    return _take_turn(run, jobs, [*earlier, *jobs])
-
-
-def greet(run: RunContext, jobs: list[Job]) -> Finish:
-    job, now = jobs[0], run.app.now()
-    if run.app.store.shop.state().paused and job.not_after and now < job.not_after:
-        return lambda change: change.conversation.update(jobs, due=now + timedelta(minutes=5), attempts=0)
-    if reason := birthdays.why_skip(run, job):
-
-        def skip(change: Change) -> None:
-            change.conversation.consume(jobs)
-            change.put(change.rows.greeting(Greeting(year=int(job.about), status="skipped", reason=reason)))
-
-        return skip
-    return _take_turn(run, jobs, jobs)
-
-
-def resume(run: RunContext, jobs: list[Job]) -> Finish:
-    decision = jobs[0].decision
-    thread = decision and run.conversation.thread_holding(decision)
-    if not thread:
-        return lambda change: change.conversation.consume(jobs)
-    return _take_turn(run, jobs, list(run.conversation.held[thread].jobs), decision)
-
-
-def _take_turn(run: RunContext, claimed: list[Job], answered: list[Job], decision: Decision | None = None) -> Finish:
-    app, store = run.app, run.app.store
-    recent = store.people.latest(run.key, RECENT)
-    ids = [job.id for job in answered if job.kind == "message"]
+def take_turn(
+    run: RunContext, claimed: Sequence[Job], answered: Sequence[AnsweredJob], decision: Decision | None = None
+) -> Finish:
+    recent = run.app.store.people.latest(run.key, RECENT)
+    ids = [job.id for job in answered if isinstance(job, MessageJob)]
     burst, waiting = _messages(run, ids, recent)
     if ids and not burst:  # Unsent, or past retention.
-        return lambda change: change.conversation.consume(claimed)
-
-    addresses = [contact(burst.last.channel, burst.last.address)] if burst else []
-    shop, consent, spent = store.shop.standing(addresses, run.today)
+        return consuming(claimed)
     is_new_message = bool(burst) and not decision
     if is_new_message and _meet(run, burst.messages[0]):
-        recent = store.people.latest(run.key, RECENT)
+        recent = run.app.store.people.latest(run.key, RECENT)
+    context, consent, spent = _gather(run, burst, recent, thread=answered[0].thread, job_id=answered[-1].id)
+    context = replace(context, waiting=waiting)
+    if is_new_message and (silence := _silence(context, consent)):
+        context = _silenced(context, silence, consent)
+    context, outcome = _run_graph(run, context, spent, claimed[0].attempts, decision)
+    return Commit(run, context, outcome, claimed, answered, decision).prepared()
+
+
+def _gather(
+    run: RunContext, burst: Burst, recent: list[Message], *, thread: str, job_id: str
+) -> tuple[Context, Consent, Decimal]:
+    """What the graph is given, what the sender has withdrawn, and what everyone has cost today."""
+    app = run.app
+    addresses = [contact(burst.last.channel, burst.last.address)] if burst else []
+    shop, consent, spent = app.store.shop.standing(addresses, run.today)
     context = Context(
         services=app,
         lease=run.lease,
         shop=shop,
-        business=store.shop.business(shop),
+        business=app.store.shop.business(shop),
         now=app.now(),
         meter=run.meter,
-        thread=answered[0].thread,
-        reply_id=digest("reply", answered[-1].id),
+        thread=thread,
+        reply_id=digest("reply", job_id),
         received=burst,
         recent=recent,
-        waiting=waiting,
     )
-    if is_new_message and (silence := _silence(context, consent)):
-        context = replace(context, silence=silence, listens=silence.is_hand_off and not consent.stopped)
-    spared = _spared_services(run, context, spent)
-    is_last_try = claimed[0].attempts > _PATIENT_ATTEMPTS
-    context = replace(context, outages=Outages(is_last_try, dict(spared), list(map(str, spared.values()))))
+    return context, consent, spent
 
-    outcome = app.agent.run(context, decision)
+
+def _silenced(context: Context, silence: Silence, consent: Consent) -> Context:
+    return replace(context, silence=silence, listens=silence.is_hand_off and not consent.stopped)
+
+
+def _run_graph(
+    run: RunContext, context: Context, spent: Decimal, attempts: int, decision: Decision | None = None
+) -> tuple[Context, Outcome]:
+    """Gives the context too, with the faults that the run met."""
+    spared = _spared_services(run, context, spent)
+    is_last_try = attempts > _PATIENT_ATTEMPTS
+    context = replace(context, outages=Outages(is_last_try, dict(spared), list(map(str, spared.values()))))
+    outcome = run.app.agent.run(context, decision)
     _report_outages(run, context, spared)
-    return Commit(run, context, outcome, claimed, answered, decision).prepared()
+    return context, outcome
 
 
 def _messages(run: RunContext, ids: list[str], recent: list[Message]) -> tuple[Burst, list[Message]]:
@@ -112,7 +105,7 @@ def _messages(run: RunContext, ids: list[str], recent: list[Message]) -> tuple[B
 def _spared_services(run: RunContext, context: Context, spent: Decimal) -> dict[str, ServiceError]:
     """Those that are not even tried: their circuit is open, or a cap on spend is reached."""
     spared: dict[str, ServiceError] = {}
-    for service in _EFFECTS:
+    for service in _WHEN_DOWN:
         if outage := context.shop.open_circuit(service, context.now):
             spared[service] = Refused(service, outage.reason)
     if context.listens and (cap := spend.cap_reached(run, spent)):
@@ -122,7 +115,7 @@ def _spared_services(run: RunContext, context: Context, spent: Decimal) -> dict[
 
 def _report_outages(run: RunContext, context: Context, spared: Collection[str]) -> None:
     down, was_used = context.outages.down, {MODEL: bool(run.meter.calls), USER_API: not context.silence}
-    for service, effect in _EFFECTS.items():
+    for service, effect in _WHEN_DOWN.items():
         if service in down and service not in spared:
             outages.report(run.app, service, down[service], effect=effect)
         elif service not in down and was_used[service]:

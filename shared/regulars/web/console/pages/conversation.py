@@ -12,6 +12,7 @@ from regulars.domain.consent import WINDOW, WINDOWED, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.facts import bans, diets, with_facts
+from regulars.domain.jobs import ReviewJob
 from regulars.domain.messages import MAX_TEXT, Message, turn_parts
 from regulars.web.console.pages.customer import erase_as_chosen, export
 from regulars.web.console.pages.keeping import offer_to_keep
@@ -31,8 +32,8 @@ class HeldReply:
 
     @classmethod
     def of(cls, conversation: Conversation, thread: str, message: Message) -> "HeldReply":
-        jobs = [job for job in conversation.inbox if job.thread == thread and job.decision]
-        countdowns = [job.due for job in jobs if job.decision and job.decision.by_countdown]
+        jobs = [job for job in conversation.jobs(ReviewJob) if job.thread == thread]
+        countdowns = [job.due for job in jobs if job.decision.by_countdown]
         is_superseded, is_decided = bool(conversation.waiting(thread)), len(jobs) > len(countdowns)
         return cls(conversation.held[thread], message, is_superseded, is_decided, min(countdowns, default=None))
 

@@ -1,0 +1,36 @@
+"""Does what is in the outbox. A new effect is one class, one performer and one line here."""
+
+from typing import Any
+
+from regulars.app.delivery.performer import MOST_TRIES, Performer
+from regulars.app.delivery.sending import MessageSender
+from regulars.app.turn.run_context import KILLS_THE_RUNNER, Finish, RunContext
+from regulars.domain.effects import Effect, MessageEffect
+from regulars.domain.errors import OutcomeUnknown, Refused, Unavailable
+
+PERFORMERS: dict[type[Effect], Performer[Any]] = {
+    MessageEffect: MessageSender(),
+}
+
+
+class _NoPerformer(Performer[Effect]):
+    def perform(self, run: RunContext, effect: Effect) -> Finish:
+        return self.give_up(run, effect, f"this release cannot do an effect of the kind {effect.kind}")
+
+
+def performer_of(effect: Effect) -> Performer[Any]:
+    return PERFORMERS.get(type(effect)) or _NoPerformer()
+
+
+def attempt(run: RunContext, effect: Effect) -> Finish:
+    performer = performer_of(effect)
+    if effect.attempts > MOST_TRIES:
+        return performer.give_up(run, effect, KILLS_THE_RUNNER)
+    try:
+        return performer.perform(run, effect)
+    except Unavailable as error:
+        return performer.retry(run, effect, error.reason, error.retry_after)
+    except OutcomeUnknown as error:  # Its key makes another try harmless.
+        return performer.retry(run, effect, error.reason)
+    except Refused as error:
+        return performer.give_up(run, effect, error.reason)

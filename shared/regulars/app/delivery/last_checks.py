@@ -1,0 +1,84 @@
+"""What is checked as a message leaves: consent, pauses, the window, and whether its products still stand."""
+
+from datetime import datetime, timedelta
+
+from regulars.adapters.store.conversations import Change
+from regulars.app.customers.restrictions import safety_for
+from regulars.app.delivery.send_outcomes import end_as
+from regulars.app.turn.run_context import Finish, RunContext
+from regulars.domain.allergens import read_statements
+from regulars.domain.business import Business
+from regulars.domain.business_state import BusinessState
+from regulars.domain.candidates import Safety
+from regulars.domain.consent import Consent, contact, contacts_of
+from regulars.domain.conversation import Job
+from regulars.domain.diets import DIETS
+from regulars.domain.jobs import (
+    BirthdayJob,
+    MessageJob,
+)
+from regulars.domain.messages import Message, Turn, turn_parts
+from regulars.domain.send_policy import Cancel, Fail, Wait, block_reason
+
+_PRODUCT_CHANGED = "a product in it has changed"
+
+
+def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, Consent]:
+    store, here = run.app.store, contact(message.channel, message.address)
+    shop, consent, _ = store.shop.standing([here])
+    if message.trigger != "birthday":
+        return shop, consent
+    profiles = store.people.known(run.key).profiles
+    others = store.consents.of(contacts_of(run.conversation.ids, profiles)).values()
+    has_agreed = any(profile.email_consent or profile.phone_consent for profile in profiles)
+    withdrew = not has_agreed or any(other.no_marketing for other in others)
+    stopped = any(other.stopped for other in others)
+    return shop, consent.replace(stopped=consent.stopped or stopped, no_marketing=consent.no_marketing or withdrew)
+
+
+def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, consent: Consent) -> Finish | None:
+    business = run.app.store.shop.business(shop)
+    match block_reason(message, run.conversation, shop, business, consent, run.app.now()):
+        case Wait(until):
+            return lambda change: change.conversation.update_effect(message.id, due=until, attempts=0)
+        case Cancel(reason):
+            return end_as(run, message, "cancelled", reason.value)
+        case Fail(reason):
+            return end_as(run, message, "failed", reason)
+    if message.recommendations and not message.part_ids and not _still_true(run, message, shop, business):
+        return _write_again(run, message)
+    return None
+
+
+def _still_true(run: RunContext, message: Message, shop: BusinessState, business: Business) -> bool:
+    """Whether each product is still on sale at its price, and allowed by any allergy or diet that has come in since."""
+    store, standing = run.app.store, safety_for(run.app, run.lease.stored, business)
+    unread = store.people.messages(run.key, run.conversation.unread())
+    said = [read_statements(waiting.words) for waiting in unread.values()]
+    bans = {*standing.bans, *(stated.ban for each in said for stated in each.allergies)} - set(message.avoids)
+    diets = {*standing.diets, *(stated.ban for each in said for stated in each.diets)} - set(message.avoids)
+    new_diets = tuple(diet for diet in DIETS if diet in diets)
+    safety, catalog = Safety(tuple(bans), standing.no_concern, diets=new_diets), store.shop.catalog(shop)
+    products = [(catalog.get(item.id), item.price) for item in message.recommendations]
+    return all(product and product.price == price and not safety.why_not(product) for product, price in products)
+
+
+def _write_again(run: RunContext, message: Message) -> Finish:
+    turn = run.app.store.people.turn(run.key, turn_parts(message.turn_id)[1])
+    if turn is None:
+        return end_as(run, message, "failed", _PRODUCT_CHANGED)
+
+    def again(change: Change) -> None:
+        change.conversation.remove_effect(message.id)
+        change.conversation.bring_back(_jobs_behind(message, turn, change.now), change.now, version=turn.version + 1)
+        change.put(change.rows.message(message.replace(status="cancelled", reason=_PRODUCT_CHANGED)))
+        change.put(change.rows.turn(turn.replace(status="pending")))
+
+    return again
+
+
+def _jobs_behind(message: Message, turn: Turn, now: datetime) -> list[Job]:
+    if message.trigger == "birthday" and (ends := message.not_after):
+        year = (ends - timedelta(hours=1)).year
+        return [BirthdayJob(id=turn.job_ids[0], thread=turn.thread, year=year, not_after=ends, at=now, due=now)]
+    return [MessageJob(id=job_id, thread=turn.thread, at=now, due=now) for job_id in turn.job_ids]

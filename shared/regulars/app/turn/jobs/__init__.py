@@ -1,0 +1,1 @@
+"""The handler of each kind of job. `table.py` says which is whose."""

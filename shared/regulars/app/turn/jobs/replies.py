@@ -1,0 +1,44 @@
+"""The jobs that take a turn: a message, a birthday, and a decision on a held draft."""
+
+from datetime import timedelta
+
+from regulars.adapters.store.conversations import Change
+from regulars.app.customers import birthdays
+from regulars.app.turn.run_context import Finish, RunContext, consuming
+from regulars.app.turn.turns import take_turn
+from regulars.domain.birthdays import Greeting
+from regulars.domain.conversation import MAX_BURST
+from regulars.domain.jobs import (
+    BirthdayJob,
+    MessageJob,
+    ReviewJob,
+)
+
+
+def answer(run: RunContext, jobs: list[MessageJob]) -> Finish:
+    """A draft that is still held is superseded, and its messages are answered together with the new ones."""
+    held = run.conversation.held.get(jobs[0].thread)
+    earlier = list(held.jobs)[-MAX_BURST:] if held and not jobs[0].alone else []
+    return take_turn(run, jobs, [*earlier, *jobs])
+
+
+def greet(run: RunContext, jobs: list[BirthdayJob]) -> Finish:
+    job, now = jobs[0], run.app.now()
+    if run.app.store.shop.state().paused and job.not_after and now < job.not_after:
+        return lambda change: change.conversation.update(jobs, due=now + timedelta(minutes=5), attempts=0)
+    if reason := birthdays.why_skip(run, job):
+
+        def skip(change: Change) -> None:
+            change.conversation.consume(jobs)
+            change.put(change.rows.greeting(Greeting(year=job.year, status="skipped", reason=reason.value)))
+
+        return skip
+    return take_turn(run, jobs, jobs)
+
+
+def resume(run: RunContext, jobs: list[ReviewJob]) -> Finish:
+    decision = jobs[0].decision
+    thread = run.conversation.thread_holding(decision)
+    if not thread:
+        return consuming(jobs)
+    return take_turn(run, jobs, list(run.conversation.held[thread].jobs), decision)

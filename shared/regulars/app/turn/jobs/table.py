@@ -1,0 +1,35 @@
+"""Which handler does which job. A new job is one class in `domain/jobs.py`, one handler and one line here."""
+
+from collections.abc import Callable
+from typing import Any
+
+from regulars.app.turn import indexing
+from regulars.app.turn.jobs import echo, nudge, replies, reread, retry_effect, unconfirmed_send
+from regulars.app.turn.run_context import Finish, RunContext
+from regulars.domain.jobs import (
+    BirthdayJob,
+    EchoJob,
+    IndexJob,
+    Job,
+    MessageJob,
+    NudgeJob,
+    RereadJob,
+    RetryEffectJob,
+    ReviewJob,
+    UnconfirmedSendJob,
+)
+
+Handler = Callable[[RunContext, list[Any]], Finish]
+"""It is given one job of its type, or the messages of one burst."""
+
+HANDLERS: dict[type[Job], Handler] = {
+    MessageJob: replies.answer,
+    BirthdayJob: replies.greet,
+    ReviewJob: replies.resume,
+    EchoJob: echo.judge_echo,
+    UnconfirmedSendJob: unconfirmed_send.ask_owner,
+    NudgeJob: nudge.nudge_owner,
+    RereadJob: reread.reread,
+    IndexJob: indexing.as_job,
+    RetryEffectJob: retry_effect.put_back,
+}

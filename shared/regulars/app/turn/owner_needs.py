@@ -1,0 +1,25 @@
+"""What a turn leaves for the owner, and how they are told of it."""
+
+from collections.abc import Iterable
+
+from regulars.adapters.store.conversations import Change
+from regulars.app.app import App
+from regulars.app.delivery.outbox import notify
+from regulars.domain.conversation import OwnerTask
+from regulars.domain.data_requests import DataRequest
+
+HEADLINES = {
+    "hand_off": "needs you",
+    "question": "has a question for you",
+    "call": "would like a phone call",
+    "unanswered": "could not be answered",
+    "erase": "asks you to delete their data",
+    "export": "asks for a copy of their data",
+}
+
+
+def pass_on_data_requests(app: App, change: Change, requests: Iterable[DataRequest], turn_id: str, words: str) -> None:
+    for request in requests:
+        if not change.conversation.has_task(request):
+            change.conversation.add_task(OwnerTask(kind=request, id=turn_id, at=change.now, text=words[:500]))
+            notify(app, change, f"{request} {turn_id}", HEADLINES[request], words)

@@ -1,0 +1,44 @@
+"""What has been said so far, where and when, and what it has cost."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Self
+
+from pydantic import Field
+
+from regulars.domain.base import Part
+from regulars.domain.messages import Message, Milestone
+
+
+class Activity(Part):
+    marks: dict[Milestone, datetime] = Field(default_factory=dict)
+    heard: dict[str, datetime] = Field(default_factory=dict)
+    """By channel, when the customer last wrote: the start of the 24-hour window."""
+    met: list[str] = Field(default_factory=list)
+    """Channels on which the platform has been asked for the customer's name and history."""
+    last_at: datetime | None = None
+    preview: str = ""
+    minute: tuple[int, int] = (0, 0)
+    """Which minute, and how many messages came in it."""
+    spent: tuple[date, Decimal] | None = None
+
+    def spent_on(self, day: date) -> Decimal:
+        return self.spent[1] if self.spent and self.spent[0] == day else Decimal(0)
+
+    def count_message(self, now: datetime) -> int:
+        minute = int(now.timestamp() // 60)
+        self.minute = (minute, self.minute[1] + 1 if self.minute[0] == minute else 1)
+        return self.minute[1]
+
+    def show(self, message: Message) -> None:
+        """Keep what the owner's list of conversations shows. Our reply leaves the conversation where it is in it."""
+        if not (self.last_at and message.direction == "out" and message.trigger in ("message", "consent")):
+            self.last_at = message.stored_at
+        self.preview = (message.text or "(attachment)")[:80]
+
+    def _absorb_activity(self, other: Self) -> None:
+        self.met += other.met
+        self.marks = other.marks | self.marks
+        self.heard |= {channel: max(at, self.heard.get(channel, at)) for channel, at in other.heard.items()}
+        if other.last_at and (not self.last_at or self.last_at < other.last_at):
+            self.last_at, self.preview = other.last_at, other.preview

@@ -1,0 +1,33 @@
+"""Who the customer is, and under which other ids they are known."""
+
+from typing import Self
+
+from pydantic import Field
+
+from regulars.domain.base import Part
+
+
+class Identity(Part):
+    id: str
+    """The customer's id."""
+    same_as: str = ""
+    """Set when this id is only an alias: the key of the customer that it stands for."""
+    aliases: list[str] = Field(default_factory=list)
+    shares_address_with: list[str] = Field(default_factory=list)
+    """Ids of other customers with the same phone number or email address. Their allergies bind here too."""
+    overruled: dict[str, list[str]] = Field(default_factory=dict)
+    """By field of the profile, what a customer file said and the owner has set otherwise."""
+    absorbing: list[str] = Field(default_factory=list)
+    """Keys of linked records whose rows are still to be moved here."""
+    erasing: bool = False
+    name: str = ""
+
+    @property
+    def ids(self) -> list[str]:
+        return [self.id, *self.aliases]
+
+    def _absorb_identity(self, other: Self, key: str) -> None:
+        self.absorbing += [*other.absorbing, key]
+        self.overruled = other.overruled | self.overruled
+        self.shares_address_with = list(dict.fromkeys((*self.shares_address_with, *other.shares_address_with)))
+        self.name = self.name or other.name

@@ -1,0 +1,99 @@
+"""The jobs that wait, and how messages gather into bursts."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Self, TypeVar
+
+from pydantic import Field
+
+from regulars.domain.base import Part
+from regulars.domain.jobs import BaseJob, Job, MessageJob, RereadJob, StoredJob
+
+MAX_BURST = 20
+MAX_WAITING = 500
+_MOST_RESTARTS = 5
+
+SomeJob = TypeVar("SomeJob", bound=BaseJob)
+
+
+class Inbox(Part):
+    inbox: list[StoredJob] = Field(default_factory=list)
+    parked: list[StoredJob] = Field(default_factory=list)
+
+    def jobs(self, kind: type[SomeJob]) -> list[SomeJob]:
+        return [job for job in self.inbox if isinstance(job, kind)]
+
+    def waiting(self, thread: str) -> list[MessageJob]:
+        return [job for job in self.jobs(MessageJob) if job.thread == thread]
+
+    def unread(self) -> list[str]:
+        """The ids of messages whose allergies may not be saved yet."""
+        return [message_id for job in (*self.inbox, *self.parked) if (message_id := message_to_read(job))]
+
+    def add(self, job: Job) -> None:
+        if all(other.id != job.id for other in self.inbox):
+            self.inbox.append(job)
+
+    def add_to_burst(self, job: MessageJob, *, quiet: timedelta, longest: timedelta) -> None:
+        """Each message restarts the countdown of its whole burst, up to the longest wait."""
+        self.add(job)
+        burst = [other for other in self.waiting(job.thread) if other.in_bursts]
+        due = min(job.at + quiet, burst[0].at + max(longest, quiet))
+        self.update(burst, due=due)
+
+    def update(self, jobs: Sequence[Job], **changes: object) -> None:
+        ids = {job.id for job in jobs}
+        self.inbox = [job.replace(**changes) if job.id in ids else job for job in self.inbox]
+
+    def consume(self, jobs: Sequence[Job]) -> None:
+        ids = {job.id for job in jobs}
+        self.inbox = [job for job in self.inbox if job.id not in ids]
+
+    def bring_back(self, jobs: Sequence[Job], now: datetime, **changes: object) -> None:
+        """Put jobs at the head of the inbox for a fresh try."""
+        self.consume(jobs)
+        self.inbox[:0] = [job.replace(due=now, attempts=0, cause="", **changes) for job in jobs]
+
+    def burst_of(self, first: Job) -> list[Job]:
+        if not (isinstance(first, MessageJob) and first.in_bursts):
+            return [job for job in self.inbox if job.id == first.id]
+        burst: list[Job] = [job for job in self.waiting(first.thread) if job.in_bursts]
+        return burst[:MAX_BURST]
+
+    def is_superseded(self, jobs: Sequence[Job]) -> bool:
+        """Whether a reply written for these jobs is already out of date. A flood cannot put it off for ever."""
+        edits_now = {job.id: _edits(job) for job in self.inbox}
+        if any(edits_now.get(job.id) != _edits(job) for job in jobs):
+            return True
+        first = jobs[0]
+        may_restart = isinstance(first, MessageJob) and first.restarts < _MOST_RESTARTS
+        return may_restart and len(self.burst_of(first)) > len(jobs)
+
+    def restart(self, jobs: Sequence[Job]) -> None:
+        """Their reply was superseded, which is no failed attempt."""
+        self.update(jobs, attempts=0)
+        if isinstance(first := jobs[0], MessageJob):
+            self.update(jobs, restarts=first.restarts + 1)
+
+    def _first_jobs(self) -> list[Job]:
+        """A thread's messages keep their order, also while the first waits for a retry."""
+        firsts: dict[str, Job] = {}
+        for job in self.inbox:
+            firsts.setdefault(job.thread if isinstance(job, MessageJob) and not job.alone else job.id, job)
+        return list(firsts.values())
+
+    def _absorb_inbox(self, other: Self) -> None:
+        for job in other.inbox:
+            self.add(job)
+        self.parked += other.parked
+
+
+def message_to_read(job: Job) -> str | None:
+    """The id of the customer's message that this job has still to read."""
+    if isinstance(job, MessageJob):
+        return job.id
+    return job.message_id if isinstance(job, RereadJob) else None
+
+
+def _edits(job: Job) -> int:
+    return job.edits if isinstance(job, MessageJob) else 0

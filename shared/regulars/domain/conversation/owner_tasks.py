@@ -1,0 +1,62 @@
+"""What waits for the owner, and whether they have taken the conversation over."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from regulars.domain.base import Part, Value
+
+MAX_TASKS = 50
+
+OwnerTaskKind = Literal[
+    "held",
+    "hand_off",
+    "question",
+    "call",
+    "unanswered",
+    "failed_send",
+    "unknown_send",
+    "failed_turn",
+    "erase",
+    "export",
+]
+
+
+class OwnerTask(Value):
+    """Something that waits for the owner."""
+
+    kind: OwnerTaskKind
+    id: str
+    """A message's for a send, otherwise a turn's."""
+    at: datetime
+    text: str = ""
+
+
+class Pause(Value):
+    reason: Literal["hand_off", "owner_replied", "switched_off"]
+    until: datetime | None = None
+    announced_by: str = ""
+    """The one reply that still goes out: the one that tells the customer."""
+
+
+class OwnerTasks(Part):
+    needs: list[OwnerTask] = Field(default_factory=list)
+    pause: Pause | None = None
+
+    def is_paused(self, now: datetime) -> bool:
+        return self.pause is not None and (self.pause.until is None or now < self.pause.until)
+
+    def has_task(self, *kinds: OwnerTaskKind) -> bool:
+        return any(need.kind in kinds for need in self.needs)
+
+    def add_task(self, need: OwnerTask) -> None:
+        self.settle(need.id, need.kind)
+        self.needs.append(need)
+        if len(self.needs) > MAX_TASKS:  # The newer ones of a kind already lead the owner to this conversation.
+            kinds = [other.kind for other in self.needs]
+            del self.needs[kinds.index(max(kinds, key=kinds.count))]
+
+    def settle(self, about: str | None, *kinds: str) -> None:
+        """Drop the needs of these kinds: about one thing, or with None about any."""
+        self.needs = [need for need in self.needs if not (need.kind in kinds and about in (None, need.id))]

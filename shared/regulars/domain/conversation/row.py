@@ -1,0 +1,31 @@
+"""The whole conversation: its parts side by side, and the rules that span them."""
+
+from datetime import datetime
+from typing import Self
+
+from regulars.domain.conversation.activity import Activity
+from regulars.domain.conversation.identity import Identity
+from regulars.domain.conversation.owner_tasks import OwnerTasks
+from regulars.domain.conversation.recall_index import RecallIndex
+from regulars.domain.conversation.schedule import Schedule
+from regulars.domain.conversation.threads import Threads
+
+
+class Conversation(RecallIndex, Activity, OwnerTasks, Threads, Schedule, Identity):
+    def forget_before(self, moment: datetime) -> None:
+        """This row has no TTL, so what it holds of messages that are past retention is taken out of it."""
+        self.needs = [need for need in self.needs if need.at >= moment]
+        self.parked = [job for job in self.parked if job.at >= moment]
+        if self.last_at and self.last_at < moment:
+            self.last_at, self.preview, self.held = None, "", {}
+
+    def absorb(self, other: Self, key: str) -> None:
+        """Take on the work of another record of the same person. Its lease ends with it."""
+        self._absorb_identity(other, key)
+        self._absorb_inbox(other)
+        self._absorb_threads(other)
+        self._absorb_activity(other)
+        self._absorb_index(other)
+        self.outbox += other.outbox
+        self.needs += other.needs
+        self.pause = self.pause or other.pause

@@ -1,0 +1,155 @@
+"""What waits in the inbox: one class for each kind of job. `app/turn/jobs/` has their handlers."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
+
+from regulars.domain.base import Value
+from regulars.domain.effects import AnyEffect
+from regulars.domain.messages import PLATFORMS, Message
+
+ReviewAction = Literal["send", "edit", "redo", "hand_off", "cancel"]
+
+
+class Decision(Value):
+    """What to do with one version of a held draft."""
+
+    action: ReviewAction
+    turn_id: str
+    version: int = 1
+    text: str = ""
+    by_countdown: bool = False
+
+
+# In a customer's export, every job has these fields, whatever its kind.
+_EXPORTED = {
+    "thread": "",
+    "restarts": 0,
+    "edits": 0,
+    "version": 1,
+    "alone": False,
+    "not_after": None,
+    "decision": None,
+    "echo": None,
+    "about": "",
+}
+
+
+class BaseJob(Value):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    id: str
+    kind: str
+    at: datetime
+    due: datetime
+    attempts: int = 0
+    cause: str = ""
+    """Why it is parked."""
+    about_turn: str = ""
+    """The failed turn that it is parked with."""
+
+    @model_serializer(mode="wrap")
+    def _with_kind(self, serialize: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        """A row leaves defaults out, and the kind is one."""
+        blanks = {} if info.exclude_defaults else _EXPORTED
+        return {"id": self.id, "kind": self.kind} | blanks | serialize(self)
+
+
+class DraftJob(BaseJob):
+    """One that ends in a draft."""
+
+    thread: str = ""
+    version: int = 1
+    """The version that its draft will have."""
+
+
+class MessageJob(DraftJob):
+    """Answer the message whose row has this id."""
+
+    kind: Literal["message"] = "message"
+    restarts: int = 0
+    """How often a newer message has superseded the reply to it."""
+    edits: int = 0
+    alone: bool = False
+    """Never part of a burst: a STOP or START."""
+
+    @property
+    def in_bursts(self) -> bool:
+        return self.thread in PLATFORMS and not self.alone
+
+
+class BirthdayJob(DraftJob):
+    kind: Literal["birthday"] = "birthday"
+    year: Annotated[int, PlainSerializer(str, return_type=str)] = Field(alias="about")
+    not_after: datetime | None = None
+
+
+class ReviewJob(BaseJob):
+    """Act on a held draft, as the owner or its countdown has decided."""
+
+    kind: Literal["review"] = "review"
+    thread: str = ""
+    decision: Decision
+
+
+class EchoJob(BaseJob):
+    """The platform shows a message from the business: ours, or one that the owner typed."""
+
+    kind: Literal["echo"] = "echo"
+    echo: Message
+
+
+class UnconfirmedSendJob(BaseJob):
+    """Ask the owner about a message that may or may not have left."""
+
+    kind: Literal["doubt"] = "doubt"
+    message_id: str = Field(alias="about")
+
+
+class NudgeJob(BaseJob):
+    """Warn the owner that a channel's 24-hour window is about to close."""
+
+    kind: Literal["nudge"] = "nudge"
+    channel: str = Field(alias="about")
+
+
+class RereadJob(BaseJob):
+    """Bring memory in line with a message that was edited, unsent or dropped."""
+
+    kind: Literal["reread"] = "reread"
+    message_id: str = Field(alias="about")
+
+
+class IndexJob(BaseJob):
+    kind: Literal["index"] = "index"
+
+
+class RetryEffectJob(BaseJob):
+    """An effect that was given up. It is parked until the owner has it tried again."""
+
+    kind: Literal["effect"] = "effect"
+    effect: AnyEffect
+
+
+Job = (
+    MessageJob
+    | BirthdayJob
+    | ReviewJob
+    | EchoJob
+    | UnconfirmedSendJob
+    | NudgeJob
+    | RereadJob
+    | IndexJob
+    | RetryEffectJob
+)
+StoredJob = Annotated[Job, Field(discriminator="kind")]
+AnsweredJob = MessageJob | BirthdayJob
+"""What a reply can answer."""

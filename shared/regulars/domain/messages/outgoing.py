@@ -1,0 +1,29 @@
+"""What a message of ours claims, when it may leave, and how far it has got."""
+
+from datetime import datetime
+from typing import Literal
+
+from regulars.domain.base import Value
+from regulars.domain.receipts import Recommendation
+
+Milestone = Literal["pricing", "link", "introduced", "stop", "start", "no_marketing"]
+
+
+class Outgoing(Value):
+    recommendations: tuple[Recommendation, ...] = ()
+    avoids: tuple[str, ...] = ()
+    """The bans and diets that were known when the recommendations were chosen."""
+    marks: tuple[Milestone, ...] = ()
+    """What becomes true of the conversation once this is sent."""
+    approved: bool = False
+    """The owner told it to go, so a pause does not stop it."""
+    not_after: datetime | None = None
+    timezone: str = ""
+    """The recipient's, for quiet hours."""
+
+
+class Delivery(Value):
+    part_ids: tuple[str, ...] = ()
+    """The platform's id of each part that has left."""
+    failed_ids: tuple[str, ...] = ()
+    delivery: Literal["", "sent", "delivered", "read"] = ""
