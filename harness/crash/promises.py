@@ -5,6 +5,7 @@ from collections import Counter
 from harness.crash.witness import tags_in
 from regulars.adapters.store.conversations import Stored
 from regulars.adapters.store.table import Item
+from regulars.domain.jobs import NudgeJob, RetryEffectJob
 from regulars.domain.messages import API, turn_parts
 
 
@@ -30,14 +31,24 @@ def conversations(rig):
 def nothing_is_stuck(rig):
     for stored in conversations(rig):
         left = stored.conversation
-        assert not any((left.lease, left.outbox, left.absorbing, left.erasing)), "a lease or a send is stuck"
-        assert {job.kind for job in left.inbox} <= {"nudge"}, "a job is stuck"
+        assert not any((left.lease, left.outbox, left.absorbing, left.erasing)), "a lease or an effect is stuck"
+        assert left.inbox == left.jobs(NudgeJob), "a job is stuck"
         assert "queued" not in [message.status for message in rig.app.store.people.all_messages(stored.key)]
 
 
 def nothing_came_twice(rig):
     said = [(sent.to, sent.text) for sent in rig.platforms.delivered]
     exactly(said, set(said), "delivered")
+    done = list(rig.service.done.values())
+    exactly(done, set(done), "done under two keys")
+
+
+def performed(rig, keys):
+    """Each effect was done under its key, or waits for the owner. Gives how many wait."""
+    parked = [job for stored in conversations(rig) for job in stored.conversation.parked]
+    waiting = {job.effect.id for job in parked if isinstance(job, RetryEffectJob)}
+    exactly(list({*rig.service.done, *waiting}), keys, "effects")
+    return len(waiting)
 
 
 def answered(rig, user, tags):

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import httpx
 from botocore.exceptions import ClientError, ReadTimeoutError
 
+from harness.crash.keyed_service import KeyedService
 from harness.platforms import Platforms
 from harness.world import MODEL_HOST, NOW, World
 from regulars.adapters.queue import Wake
@@ -75,6 +76,7 @@ class Rig:
         world.hosts[httpx.URL(self.platforms.base_url).host] = lambda request: self._over_http(
             f"platform {request.method}", self.platforms.handle, request
         )
+        self.service = KeyedService(self._spoilable)
         self.calls, self.echoes, self._echoed = [], False, 0
 
     def rows(self, table="Table"):
@@ -202,6 +204,15 @@ class Rig:
 
     def _resend(self, request_dict, attempts, **_):
         return 0.001 if request_dict["context"]["fault"] == RESENT and attempts == 1 else None
+
+    def _spoilable(self, name, act, error_before, error_after):
+        fault = self._before(name)
+        if fault == FAIL_BEFORE:
+            raise error_before
+        act()
+        self._die_if(fault == KILL_AFTER)
+        if fault == FAIL_AFTER:
+            raise error_after
 
     def _over_http(self, name, handle, request):
         """This runs in the worker thread of `adapters.http`."""
