@@ -3,18 +3,27 @@
 import re
 import time
 
+from regulars.adapters.store.conversations import Stored
 from regulars.app.app import App
 from regulars.domain.errors import NotFound
 from regulars.domain.messages import Message, Turn, turn_parts
 
 
 def outcome_of(app: App, turn_id: str) -> tuple[Turn | None, Message | None]:
-    """The turn, unless it is still to be taken, and its reply. A message of a burst leads to the burst's turn."""
-    customer, job_id = turn_parts(turn_id)
-    people = app.store.people
+    return outcome_in(app, conversation_of(app, turn_id), turn_id)
+
+
+def conversation_of(app: App, turn_id: str) -> Stored:
+    customer = turn_parts(turn_id)[0]
     stored = app.store.conversations.at(customer) if re.fullmatch(r"[0-9a-f]{48}", turn_id) else None
     if stored is None:
         raise NotFound("There is no turn with that id.")
+    return stored
+
+
+def outcome_in(app: App, stored: Stored, turn_id: str) -> tuple[Turn | None, Message | None]:
+    """The turn, unless it is still to be taken, and its reply. A message of a burst leads to the burst's turn."""
+    people, job_id = app.store.people, turn_parts(turn_id)[1]
     turn = people.turn(stored.key, job_id)
     if turn is None and not any(job.id == job_id for job in stored.conversation.inbox):
         if (message := people.message(stored.key, job_id)) is None:
