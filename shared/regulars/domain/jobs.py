@@ -128,6 +128,12 @@ class RereadJob(BaseJob):
     message_id: str = Field(alias="about")
 
 
+class ListenJob(BaseJob):
+    """Read the message whose row has this id, which another app answers."""
+
+    kind: Literal["listen"] = "listen"
+
+
 class IndexJob(BaseJob):
     kind: Literal["index"] = "index"
 
@@ -147,6 +153,7 @@ Job = (
     | UnconfirmedSendJob
     | NudgeJob
     | RereadJob
+    | ListenJob
     | IndexJob
     | RetryEffectJob
 )

@@ -11,10 +11,16 @@ class Silence(StrEnum):
     PAUSED = "the owner has this conversation"
     STOPPED = "they said STOP"
     RETURNING = "a returning customer, left to the owner"
+    STANDBY = "another app owns the conversation"
 
     @property
     def is_hand_off(self) -> bool:
         return self in (Silence.PAUSED, Silence.RETURNING)
+
+    @property
+    def model_listens(self) -> bool:
+        """Whether the model still reads their messages, for an allergy, a diet, an opt-out or a data request."""
+        return self.is_hand_off or self is Silence.STANDBY
 
 
 class Withheld(StrEnum):

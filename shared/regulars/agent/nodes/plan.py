@@ -32,7 +32,11 @@ def _keep_silent(plan: Plan, situation: Situation) -> Plan:
     context = situation.context
     if context.silence is None:
         return plan
-    if context.listens and (confirming := privacy.confirm_opt_out(plan, situation)).before:
+    if (
+        context.silence.is_hand_off
+        and context.listens
+        and (confirming := privacy.confirm_opt_out(plan, situation)).before
+    ):
         return confirming.ending(route="consent")
     return plan.ending(route="", status="ignored", reason=context.silence.value)
 

@@ -21,7 +21,7 @@ from regulars.domain.event_outcomes import EventOutcome, Taken
 from regulars.domain.events import Event, RawEvent
 from regulars.domain.jobs import (
     EchoJob,
-    RereadJob,
+    ListenJob,
 )
 from regulars.domain.messages import MAX_TEXT, Message
 from regulars.domain.opt_outs import asks_to_stop_outreach, read_change
@@ -110,7 +110,7 @@ def _overhear(app: App, stored: Stored, message: Message) -> EventOutcome | str:
         change.put(change.rows.message(message, ABSENT))
         change.conversation.show(message)
         if len(change.conversation.inbox) < 2 * MAX_WAITING:
-            change.conversation.add(RereadJob(id=message.id, message_id=message.id, at=change.now, due=change.now))
+            change.conversation.add(ListenJob(id=message.id, at=change.now, due=change.now))
 
     try:
         change_and_wake(app, stored, keep)

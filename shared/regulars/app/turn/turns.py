@@ -11,6 +11,7 @@ from regulars.adapters.store.conversations import Change
 from regulars.agent.context import Context
 from regulars.agent.graph import Outcome
 from regulars.agent.outages import MODEL, USER_API, Outages
+from regulars.agent.plan import Proposal
 from regulars.app.customers.history import keep_history
 from regulars.app.ops import outages
 from regulars.app.turn import spend
@@ -29,6 +30,7 @@ from regulars.domain.messages import RECENT, Message
 from regulars.domain.silence import Silence
 
 _PATIENT_ATTEMPTS = 2  # After these, a service that is still down is done without.
+_OVERHEARD = "overheard"  # A thread that is never committed.
 _WHEN_DOWN = {
     MODEL: "Customers get plain replies or an apology, and their messages wait in the console.",
     USER_API: "No products are suggested, since allergies may be in it.",
@@ -54,6 +56,15 @@ def take_turn(
     return Commit(run, context, outcome, claimed, answered, decision).prepared()
 
 
+def listen_to(run: RunContext, message: Message, attempts: int) -> Proposal:
+    """A silent turn in a thread of its own, so that it answers no open question and leaves a held draft standing."""
+    recent = run.app.store.people.latest(run.key, RECENT)
+    context, consent, spent = _gather(run, Burst((message,)), recent, thread=_OVERHEARD, job_id=message.id)
+    context = _silenced(context, Silence.STANDBY if _is_served(context) else Silence.NOT_IN_TRIAL, consent)
+    _, outcome = _run_graph(run, context, spent, attempts)
+    return outcome.proposal
+
+
 def _gather(
     run: RunContext, burst: Burst, recent: list[Message], *, thread: str, job_id: str
 ) -> tuple[Context, Consent, Decimal]:
@@ -77,7 +88,7 @@ def _gather(
 
 
 def _silenced(context: Context, silence: Silence, consent: Consent) -> Context:
-    return replace(context, silence=silence, listens=silence.is_hand_off and not consent.stopped)
+    return replace(context, silence=silence, listens=silence.model_listens and not consent.stopped)
 
 
 def _run_graph(
@@ -124,7 +135,7 @@ def _report_outages(run: RunContext, context: Context, spared: Collection[str]) 
 
 def _silence(context: Context, consent: Consent) -> Silence | None:
     conversation, business = context.conversation, context.business
-    if not context.is_owner and not business.serves(conversation.ids):
+    if not _is_served(context):
         return Silence.NOT_IN_TRIAL
     if context.shop.paused:
         return Silence.ALL_PAUSED
@@ -136,6 +147,10 @@ def _silence(context: Context, consent: Consent) -> Silence | None:
         return Silence.STOPPED
     is_for_owner = business.conversations.returning == "owner" and not context.is_owner
     return Silence.RETURNING if is_for_owner and _is_returning(context) else None
+
+
+def _is_served(context: Context) -> bool:
+    return context.is_owner or context.business.serves(context.conversation.ids)
 
 
 def _is_returning(context: Context) -> bool:

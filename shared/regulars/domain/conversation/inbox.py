@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 from pydantic import Field
 
 from regulars.domain.base import Part
-from regulars.domain.jobs import BaseJob, Job, MessageJob, RereadJob, StoredJob
+from regulars.domain.jobs import BaseJob, Job, ListenJob, MessageJob, RereadJob, StoredJob
 
 MAX_BURST = 20
 MAX_WAITING = 500
@@ -90,7 +90,7 @@ class Inbox(Part):
 
 def message_to_read(job: Job) -> str | None:
     """The id of the customer's message that this job has still to read."""
-    if isinstance(job, MessageJob):
+    if isinstance(job, MessageJob | ListenJob):
         return job.id
     return job.message_id if isinstance(job, RereadJob) else None
 

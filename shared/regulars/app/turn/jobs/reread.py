@@ -1,11 +1,13 @@
 """Brings memory in line with a message that was edited, unsent, or dropped without a turn."""
 
 from regulars.adapters.store.conversations import Change
+from regulars.app.turn.owner_needs import pass_on_data_requests
 from regulars.app.turn.run_context import Finish, RunContext, consuming
+from regulars.domain.data_requests import data_requests
 from regulars.domain.facts import RESTRICTIONS, Fact
 from regulars.domain.jobs import RereadJob
 from regulars.domain.learning import Learning
-from regulars.domain.messages import Message
+from regulars.domain.messages import Message, turn_id
 from regulars.domain.on_file import with_profile
 from regulars.domain.short_term import ShortTerm
 from regulars.domain.words import holds_phrase
@@ -25,10 +27,12 @@ def reread(run: RunContext, jobs: list[RereadJob]) -> Finish:
     if message.status == "unsent":
         store.people.drop_events(run.key, about=message.id)
     taken_back = _taken_back(run, message, known.facts)
+    requests = data_requests(message.words) if message.status == "dropped" else ()
     clears_thread = message.status == "unsent" and _thread_holds_its_words(run, message)
 
     def finish(change: Change) -> None:
         change.conversation.consume(jobs)
+        pass_on_data_requests(run.app, change, requests, turn_id(run.key, message.id), message.words)
         if clears_thread and message.thread not in change.conversation.held:
             change.conversation.checkpoints.pop(message.thread, None)  # Slots are asked for again.
         for fact in learning.added[:_MOST_FACTS]:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from regulars.app.turn import indexing
-from regulars.app.turn.jobs import echo, nudge, replies, reread, retry_effect, unconfirmed_send
+from regulars.app.turn.jobs import echo, listen, nudge, replies, reread, retry_effect, unconfirmed_send
 from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.jobs import (
     BirthdayJob,
     EchoJob,
     IndexJob,
     Job,
+    ListenJob,
     MessageJob,
     NudgeJob,
     RereadJob,
@@ -30,6 +31,7 @@ HANDLERS: dict[type[Job], Handler] = {
     UnconfirmedSendJob: unconfirmed_send.ask_owner,
     NudgeJob: nudge.nudge_owner,
     RereadJob: reread.reread,
+    ListenJob: listen.listen,
     IndexJob: indexing.as_job,
     RetryEffectJob: retry_effect.put_back,
 }

@@ -1,0 +1,44 @@
+"""What a customer asks for counts even when the assistant must not answer."""
+
+import json
+
+import pytest
+
+PHONE, USER = "+12025550142", "messenger:7001"
+CUSTOMERS = f"id,name,phone,birthday,sms_consent\nu1,Ana,{PHONE},--03-16,yes\n"
+IN_POLISH, STOPS = "proszę już do mnie nie pisać", {"route": "chat", "privacy": ["stop_messages"]}
+DELETE = "Please delete my data"
+
+
+@pytest.fixture
+def shop(world):
+    shop = world(scripted=True, connected=True, channel="sms", messages_per_minute=2)
+    shop.import_customers(CUSTOMERS)
+    return shop
+
+
+def standby(shop, text, understood=None):
+    shop.script(understood)
+    body = json.loads(shop.platforms.inbound.message("messenger", "7001", text).body)
+    body["entry"][0]["standby"] = body["entry"][0].pop("messaging")
+    shop.post(shop.platforms.inbound.signed("messenger", body))
+
+
+def test_the_model_listens_to_a_standby_message_and_nothing_is_said(shop):
+    standby(shop, IN_POLISH, STOPS)
+
+    assert shop.get(USER, "export")["consent"][USER]["no_marketing"]
+    assert (shop.platforms.delivered, shop.outgoing(USER), shop.needs(USER)) == ([], [], [])
+
+
+def test_a_data_request_in_a_standby_message_reaches_the_owner(shop):
+    standby(shop, DELETE)
+
+    assert (shop.platforms.delivered, shop.needs(USER)) == ([], ["erase"])
+
+
+def test_a_data_request_in_a_flood_reaches_the_owner(shop):
+    for text in ("one", "two", DELETE):
+        shop.post(shop.platforms.inbound.message("messenger", "7001", text))
+
+    assert shop.needs(USER) == ["unanswered", "erase"]
