@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from regulars.app.owner.owner_actions import pause_everything
+
 PHONE, USER = "+12025550142", "messenger:7001"
 CUSTOMERS = f"id,name,phone,birthday,sms_consent\nu1,Ana,{PHONE},--03-16,yes\n"
 IN_POLISH, STOPS = "proszę już do mnie nie pisać", {"route": "chat", "privacy": ["stop_messages"]}
@@ -42,3 +44,18 @@ def test_a_data_request_in_a_flood_reaches_the_owner(shop):
         shop.post(shop.platforms.inbound.message("messenger", "7001", text))
 
     assert shop.needs(USER) == ["unanswered", "erase"]
+
+
+def greetings_after_a_scan(shop):
+    shop.call("POST", "/jobs/birthday/run")
+    shop.wait(60, sweeps=True)
+    return [message["status"] for message in shop.outgoing("u1") if message["trigger"] == "birthday"]
+
+
+def test_an_opt_out_while_everything_is_paused_stops_the_offer_after_it(shop):
+    pause_everything(shop.app, paused=True)
+    shop.dm("sms", PHONE, IN_POLISH, understood=STOPS)
+    pause_everything(shop.app, paused=False)
+    shop.wait(days=1)
+
+    assert (greetings_after_a_scan(shop), shop.outgoing("u1")) == ([], [])

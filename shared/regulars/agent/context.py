@@ -49,7 +49,7 @@ class Context:
     silence: Silence | None = None
     """Why the assistant must not answer. Allergies still register."""
     listens: bool = True
-    """Whether the model may read the messages. In a hand-off it does, for an allergy, a diet or an opt-out."""
+    """Whether the model may read the messages. In most silences it does, for an allergy, a diet or an opt-out."""
     outages: Outages = field(default_factory=Outages)
 
     @property

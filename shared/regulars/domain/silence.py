@@ -20,7 +20,7 @@ class Silence(StrEnum):
     @property
     def model_listens(self) -> bool:
         """Whether the model still reads their messages, for an allergy, a diet, an opt-out or a data request."""
-        return self.is_hand_off or self is Silence.STANDBY
+        return self.is_hand_off or self in (Silence.STANDBY, Silence.ALL_PAUSED)
 
 
 class Withheld(StrEnum):
