@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from regulars.app.owner.owner_actions import pause_everything
+from regulars.app.owner.owner_actions import dismiss, pause_everything
 
 PHONE, USER = "+12025550142", "messenger:7001"
 CUSTOMERS = f"id,name,phone,birthday,sms_consent\nu1,Ana,{PHONE},--03-16,yes\n"
@@ -59,3 +59,13 @@ def test_an_opt_out_while_everything_is_paused_stops_the_offer_after_it(shop):
     shop.wait(days=1)
 
     assert (greetings_after_a_scan(shop), shop.outgoing("u1")) == ([], [])
+
+
+def test_no_offer_goes_out_while_a_request_to_erase_waits(shop):
+    shop.dm("sms", PHONE, DELETE)
+    shop.wait(days=1)
+    assert greetings_after_a_scan(shop) == []
+
+    stored = shop.app.store.conversations.get("u1")
+    dismiss(shop.app, stored, *stored.conversation.needs)
+    assert greetings_after_a_scan(shop) == ["sent"]

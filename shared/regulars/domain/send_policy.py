@@ -47,6 +47,8 @@ def block_reason(
         return Cancel(Withheld.TOO_LATE)
     if message.trigger != "consent" and (refusal := consent.refusal(marketing=message.trigger == "birthday")):
         return Cancel(refusal)
+    if message.trigger == "birthday" and conversation.has_task("erase"):
+        return Cancel(Withheld.ERASURE_WAITS)
     if paused := _pause(message, conversation, shop, now):
         return paused
     heard = conversation.heard.get(message.channel)

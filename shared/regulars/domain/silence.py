@@ -33,6 +33,7 @@ class Withheld(StrEnum):
     NO_CONSENT = "no marketing consent"
     NO_ADDRESS = "no consented address on a channel that can carry a greeting"
     NOT_THEIR_BIRTHDAY = "it is no longer their birthday"
+    ERASURE_WAITS = "they asked for their data to be deleted"
 
 
 Reason = Silence | Withheld

@@ -184,6 +184,8 @@ def _way(app: App, business: Business, conversation: Conversation, customer: Cus
     settings = app.settings
     if not business.serves(conversation.ids):
         return Silence.NOT_IN_TRIAL
+    if conversation.has_task("erase"):
+        return Withheld.ERASURE_WAITS
     usable = {
         "console": settings.channel == "console",
         "resend_email": settings.resend_api_key and settings.email_from,
