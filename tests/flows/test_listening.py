@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from regulars.app.customers.permissions import record_wish
 from regulars.app.owner.owner_actions import dismiss, pause_everything
 
 PHONE, USER = "+12025550142", "messenger:7001"
@@ -69,3 +70,12 @@ def test_no_offer_goes_out_while_a_request_to_erase_waits(shop):
     stored = shop.app.store.conversations.get("u1")
     dismiss(shop.app, stored, *stored.conversation.needs)
     assert greetings_after_a_scan(shop) == ["sent"]
+
+
+@pytest.mark.parametrize("text", ["STOP", "please stop sending me birthday offers"])
+def test_an_opt_out_is_confirmed_again_after_they_opted_back_in(shop, text):
+    (confirmation,) = shop.dm("whatsapp", "US.1", text)
+    record_wish(shop.app, shop.app.store.conversations.get("whatsapp:US.1"), "whatsapp", "start")
+    shop.wait(60)
+
+    assert shop.dm("whatsapp", "US.1", text) == [confirmation]

@@ -7,10 +7,11 @@ from regulars.adapters.store.conversations import Change, Stored
 from regulars.app.app import App
 from regulars.domain.consent import Consent, contacts_of
 from regulars.domain.errors import Conflict, NotFound
-from regulars.domain.messages import API, PLATFORMS
+from regulars.domain.messages import API, PLATFORMS, Milestone
 from regulars.domain.overruling import overrule
 
 Wish = Literal["stop", "no_marketing", "start", "agree"]
+_OPT_OUTS: tuple[Milestone, ...] = ("stop", "no_marketing")
 _OPT_INS = {"email": "email_consent", "sms": "phone_consent", "whatsapp": "phone_consent"}
 
 
@@ -54,7 +55,15 @@ def record_wish(app: App, stored: Stored, channel: str, wish: Wish) -> None:
 
     if wish != "agree":
         app.store.consents.record(permission.contacts, wish, app.now())
+        if wish == "start" and stored.conversation.marks.keys() & _OPT_OUTS:
+            app.store.conversations.change(stored, _forget_confirmations)
     elif permission.can_agree:
         app.store.conversations.change(stored, agree)
     elif not permission.agreed:
         raise Conflict("Their agreement to offers comes from your customer file or user system, so change it there.")
+
+
+def _forget_confirmations(change: Change) -> None:
+    """So that their next opt-out is confirmed too."""
+    for mark in _OPT_OUTS:
+        change.conversation.marks.pop(mark, None)
