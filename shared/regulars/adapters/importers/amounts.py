@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from regulars.adapters.importers.cells import Number, is_placeholder, key, yes_or_no
 from regulars.adapters.importers.reading import BadRow, ReadingLog, quoted
 from regulars.adapters.importers.tables import Row, unguarded
+from regulars.adapters.importers.vocabulary import cell_words
 from regulars.domain.errors import BadInput
 from regulars.domain.money import plain
 
@@ -26,8 +27,6 @@ _SIGNS = {"€": "EUR", "euro": "EUR", "euros": "EUR", "£": "GBP", "₹": "INR"
 _SIGNS |= {"us$": "USD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "hk$": "HKD", "r$": "BRL", "rmb": "CNY"}
 _SIGNS |= {"元": "CNY", "円": "JPY", "zł": "PLN", "kč": "CZK", "ksh": "KES", "rm": "MYR", "rp": "IDR"}
 _SIGNS |= dict.fromkeys(["", "kr", "fr", "rs", "r", "c$", "s$"], "")
-_AVAILABLE = {"instock", "available", "unlimited", "madetoorder", "backorder", "onbackorder", "preorder", "untracked"}
-_SOLD_OUT = {"outofstock", "soldout", "unavailable", "none", "discontinued"}
 
 
 class Prices:
@@ -101,8 +100,8 @@ def stock_of(row: Row, cell: str, report: ReadingLog) -> int | None:
         return int(re.sub(r"\D", "", text))
     if count := re.fullmatch(r"([+−-]?)(\d{1,12})(?:[.,]\d+)?\+?(?: ?(?:pcs|pieces|units|left|in stock))?", text, re.I):
         return 0 if count[1] in ("-", "−") else int(count[2])
-    if key(text) in _AVAILABLE or yes_or_no(text) or is_placeholder(text):
+    if key(text) in cell_words("available") or yes_or_no(text) or is_placeholder(text):
         return None
-    if key(text) not in _SOLD_OUT and yes_or_no(text) is None:
+    if key(text) not in cell_words("sold_out") and yes_or_no(text) is None:
         report.warn(row.number, f"The stock {quoted(cell)} is not a count, so this is taken as sold out.")
     return 0

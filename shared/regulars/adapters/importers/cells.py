@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from regulars.adapters.importers.vocabulary import cell_words
 from regulars.domain.words import words
 
 
@@ -13,9 +14,6 @@ class Number(str):
     """A workbook's number cell. Its point is a decimal point, whatever the text cells around it use."""
 
 
-_YES = {"yes", "y", "true", "t", "1", "x", "on", "si", "oui", "ja", "sim", "wahr", "vrai", "verdadero", "是"}
-_NO = {"no", "n", "false", "f", "0", "off", "non", "nein", "nao", "falsch", "faux", "falso", "否"}
-_PLACEHOLDERS = {"", "na", "null", "nan", "unknown", "tbc", "tbd", "todo", "ref", "value", "notset", "notspecified"}
 _ITEM = re.compile(r"(?:\([^()]{0,300}\)|\\,|[^;,|\n、，；])+")
 _HIDDEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE)
 _BREAK = re.compile(r"</?(?:p|br|hr|div|li|ul|ol|tr|td|th|dt|dd|h[1-6]|blockquote|section)\b[^<>]*>", re.IGNORECASE)
@@ -35,14 +33,14 @@ def key(text: str) -> str:
 
 def yes_or_no(cell: str) -> bool | None:
     word = key(re.sub(r"(?<=^[01])[.,]0+$", "", cell))
-    if word in _YES or cell[:1] in ("✓", "✔", "✅", "☑"):
+    if word in ("1", "x") or word in cell_words("yes") or cell[:1] in ("✓", "✔", "✅", "☑"):
         return True
-    return False if word in _NO else None
+    return False if word == "0" or word in cell_words("no") else None
 
 
 def is_placeholder(cell: str) -> bool:
     """Typed, or left by a formula, where there is no value: "n/a", "-", "?", "#REF!"."""
-    return key(cell) in _PLACEHOLDERS
+    return not key(cell) or key(cell) in cell_words("placeholder")
 
 
 def one_line(text: str) -> str:

@@ -5,21 +5,22 @@ from typing import NamedTuple
 from regulars.adapters.importers.cells import is_placeholder, key, yes_or_no
 from regulars.adapters.importers.reading import ReadingLog, quoted
 from regulars.adapters.importers.tables import Row
+from regulars.adapters.importers.vocabulary import cell_words, columns
 
-_BOTH = "marketingconsent consent marketingoptin optin marketing"
-_EMAIL = (
-    "emailconsent acceptsemailmarketing acceptsmarketing emailmarketingconsent emailsubscriptionstatus "
-    "emailmarketingstatus emailoptin emailmarketing subscriptionstatus subscribed newsletter"
+_VENDORS_EMAIL = (
+    "acceptsemailmarketing acceptsmarketing emailmarketingconsent emailsubscriptionstatus emailmarketingstatus"
 )
-_PHONE = (
-    "phoneconsent smsconsent acceptssmsmarketing smsmarketingconsent smsmarketingstatus smssubscriptionstatus smsoptin"
-)
-_WITHDRAWAL = "unsubscribed emailunsubscribed optout optedout emailoptout donotemail donotcontact"
-COLUMNS = f"{_BOTH} {_EMAIL} {_PHONE} {_WITHDRAWAL}"
+_VENDORS_PHONE = "acceptssmsmarketing smsmarketingconsent smsmarketingstatus smssubscriptionstatus"
+_BOTH = columns("consent", "both")
+_EMAIL = f"emailconsent {_VENDORS_EMAIL} {columns('consent', 'email')}"
+_PHONE = f"phoneconsent smsconsent {_VENDORS_PHONE} {columns('consent', 'phone')}"
+_WITHDRAWAL = columns("consent", "withdrawal")
+_STATUS = columns("customers", "status")
+COLUMNS = f"{_BOTH} {_EMAIL} {_PHONE} {_WITHDRAWAL} {_STATUS}"
 
-_GIVEN = {"subscribed", "optedin", "optin", "consented", "agreed", "accepted", "granted"}
-_WITHDRAWN = {"unsubscribed", "unsubscribe", "optedout", "optout", "withdrawn", "revoked", "stop", "complained"}
-_NOT_GIVEN = {"notsubscribed", "nonsubscribed", "neversubscribed", "pending", "cleaned", "bounced", "transactional"}
+_GIVEN = cell_words("consent_given")
+_WITHDRAWN = cell_words("consent_withdrawn")
+_NOT_GIVEN = cell_words("consent_not_given")
 
 
 class Consent(NamedTuple):
@@ -30,7 +31,7 @@ class Consent(NamedTuple):
 
 def consent_of(row: Row, report: ReadingLog) -> Consent:
     both, email, phone = (_answer(row, row.get(names), report) for names in (_BOTH, _EMAIL, _PHONE))
-    status = key(row.get("status"))
+    status = key(row.get(_STATUS))
     unsubscribed = bool(
         {key(row.get(_BOTH)), key(row.get(_EMAIL)), status} & _WITHDRAWN
         or (not is_placeholder(row.get(_WITHDRAWAL)) and yes_or_no(row.get(_WITHDRAWAL)) is not False)
@@ -43,7 +44,7 @@ def consent_of(row: Row, report: ReadingLog) -> Consent:
         email = True  # Mailchimp's record of a sign-up that was completed.
     if unsubscribed and both:
         both = None
-    if yes_or_no(row.get("donotcontact optout optedout")):
+    if yes_or_no(row.get(columns("consent", "no_contact"))):
         phone = False
     return Consent(both if email is None else email, both if phone is None else phone, unsubscribed)
 

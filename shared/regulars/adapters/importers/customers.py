@@ -19,6 +19,7 @@ from regulars.adapters.importers.reading import (
 from regulars.adapters.importers.safety import kind_of, label, says_none
 from regulars.adapters.importers.tables import Header, Row, Table, is_workbook, open_table, unguarded
 from regulars.adapters.importers.text import Text
+from regulars.adapters.importers.vocabulary import columns, mentions, patterns
 from regulars.domain.customers import MAX_ID_LENGTH, Birthday, Customer
 from regulars.domain.errors import BadInput
 from regulars.domain.facts import UNNAMED
@@ -34,23 +35,17 @@ _VENDORS = (
     ("Google Contacts", "email1value phone1value", ""),
     ("Klaviyo profiles", "klaviyoid emailsuppressions emailmarketingconsenttimestamp", r"\d\d/\d\d/\d{4}"),
 )
-_ID = "id userid customerid squarecustomerid referenceid clientid customernumber"
-_NAME = "name fullname customername customer contactname client nom nombre 姓名"
-_FIRST, _LAST = (
-    "firstname givenname forename fname prenom vorname",
-    "lastname familyname surname lname nachname apellidos",
-)
-_EMAIL = "email emailaddress customeremail mail email1value email2value correo correoelectronico courriel 邮箱"
-_PHONE = (
-    "phone mobile phonenumber mobilenumber mobilephone cell cellphone smsphonenumber telephone tel whatsapp "
-    "phone1value phone2value defaultaddressphone telefon telefono 电话 手机"
-)
-_ZONE, _COUNTRY = "timezone tz", "countrycode defaultaddresscountrycode country"
-_LIKES = "preferences tags interests likes labels groupmembership"
-_BIRTHDAY = r"birth(?!place|year|month|name)|^dob$|^bday$|^born$|geburts(tag|datum)|naissance|nacimiento|cumplea|生日"
-_SOMEONE_ELSES = r"child|kid|baby|^pet|dog|^cats?birth|spouse|partner|wife|husband|daughter|^sons?birth"
-_NOTES = r"^(customer)?(notes?|memo|comments?|remarks?|notiz|notas?|备注)$|diet|restriction|medical|metafields.*notes?$"
-_HEALTH = re.compile(r"al+erg|intoleran|c(o?e|oe)liac|anaphyl|^(no|avoids?|without)\b|\bcan.?t\b|过敏", re.IGNORECASE)
+_ID = f"id userid customerid squarecustomerid {columns('customers', 'id')}"
+_NAME = columns("customers", "name")
+_FIRST = columns("customers", "first_name")
+_LAST = columns("customers", "last_name")
+_EMAIL = f"{columns('customers', 'email')} email1value email2value"
+_PHONE = f"{columns('customers', 'phone')} phone1value phone2value defaultaddressphone"
+_ZONE = columns("customers", "timezone")
+_COUNTRY = f"countrycode defaultaddresscountrycode {columns('customers', 'country')}"
+_LIKES = f"{columns('customers', 'likes')} groupmembership"
+_BIRTHDAY = patterns("birthday")
+_NOTES = (*patterns("notes"), re.compile("metafields.*notes?$"))
 _ADDRESS = re.compile(r"[^\s@<>,;:\"()]{1,64}@(?:[\w-]{1,63}\.){1,8}[\w-]{2,63}")
 _NEEDS = (
     "A customer list is a Shopify, Mailchimp, Square or Google Contacts export, or a sheet with an email or phone "
@@ -75,7 +70,9 @@ def read_customers(data: bytes, *, options: Options = DEFAULTS) -> Reading[Custo
 def _fits(header: Header) -> bool:
     if header.has("price variantprice regularprice lineitemprice"):
         return False
-    about_them = header.has(f"{_NAME} {_FIRST} allergies") or bool(header.matching(_BIRTHDAY))
+    about_them = header.has(f"{_NAME} {_FIRST} {columns('customers', 'allergies')}") or bool(
+        header.matching(*_BIRTHDAY)
+    )
     # A title above the header can be the one word "Email", or hold an address after it.
     is_header = not any("@" in title for title in header.titles)
     return is_header and (header.has(f"{_EMAIL} {_PHONE}") or (header.has(_ID) and about_them))
@@ -86,11 +83,13 @@ class _People:
         self.found: list[Entry] = []
         self._table, self._report = table, table.report
         header = table.header
-        theirs = [place for place in header.matching(_BIRTHDAY) if place not in header.matching(_SOMEONE_ELSES)]
-        self._birthdays = (header.matching("metafieldsfactsbirthdate") + header.places("birthday") + theirs)[:1]
+        someone_elses = header.matching(*patterns("someone_elses"))
+        theirs = [place for place in header.matching(*_BIRTHDAY) if place not in someone_elses]
+        named = header.places(columns("customers", "birthday"))
+        self._birthdays = (header.matching("metafieldsfactsbirthdate") + named + theirs)[:1]
         self._order = DateOrder(table, self._birthdays, table.report, month_first)
         self._allergies = [place for place, title in enumerate(header.titles) if kind_of(title)]
-        self._notes = [place for place in header.matching(_NOTES) if place not in self._allergies]
+        self._notes = [place for place in header.matching(*_NOTES) if place not in self._allergies]
 
     def add(self, row: Row) -> None:
         email, phone = self._email(row), self._phone(row)
@@ -118,9 +117,9 @@ class _People:
             phone_consent=given.phone,
             unsubscribed=given.unsubscribed,
             # The tag "nut allergy" is no liking for nuts.
-            preferences=unique(tag for tag in tags if not _HEALTH.search(tag)),
+            preferences=unique(tag for tag in tags if not _is_about_health(tag)),
             allergies=unique(item for place in self._allergies for item in items(_stated(row, place))),
-            note="\n".join(unique([*notes, *filter(_HEALTH.search, tags)])),
+            note="\n".join(unique([*notes, *filter(_is_about_health, tags)])),
         )
         if any(("allergy", UNNAMED) in restrictions_in(said) for said in person.allergies):
             self._report.warn(row.number, "An allergy does not say what to, so no food is offered until it is named.")
@@ -128,7 +127,7 @@ class _People:
 
     def name_unread_columns(self) -> None:
         header = self._table.header
-        names = f"{_ID} {_NAME} {_FIRST} {_LAST} {_EMAIL} {_PHONE} {_ZONE} {_COUNTRY} {_LIKES} {consent.COLUMNS} status"
+        names = f"{_ID} {_NAME} {_FIRST} {_LAST} {_EMAIL} {_PHONE} {_ZONE} {_COUNTRY} {_LIKES} {consent.COLUMNS}"
         read = {*header.places(names), *self._birthdays, *self._allergies, *self._notes}
         for place, title in enumerate(header.titles):
             if title and place not in read:
@@ -170,6 +169,10 @@ class _People:
                 row.number, f"The time zone {quoted(cell)} is not a name like Europe/Paris, and was left out."
             )
         return zone
+
+
+def _is_about_health(tag: str) -> bool:
+    return mentions(tag, "health")
 
 
 def _name(row: Row) -> str:

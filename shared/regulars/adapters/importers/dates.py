@@ -6,16 +6,18 @@ from functools import cache, cached_property
 
 from regulars.adapters.importers.reading import ReadingLog, quoted
 from regulars.adapters.importers.tables import Row, unguarded
+from regulars.adapters.importers.vocabulary import patterns
 from regulars.domain.customers import Birthday
 from regulars.domain.errors import BadInput
+from regulars.domain.languages import by_language
 from regulars.domain.words import fold
 
 _TIME = re.compile(r"[t ,]+\d{1,2}:\d\d.*")
 _EITHER = re.compile(r"(\d{1,2}) ?([-/. ]) ?(\d{1,2})(?: ?[-/. ] ?(\d{4}|\d\d))?\.?")
 _SET_ORDER = (
-    re.compile(r"(\d{4})[-/.年 ]+(\d{1,2})[-/.月 ]+(\d{1,2})[日.]?"),
+    re.compile(r"(\d{4})[-/. ]+(\d{1,2})[-/. ]+(\d{1,2})\.?"),
     re.compile(r"(\d{4}|--)-?(\d\d)-?(\d\d)"),
-    re.compile(r"()(\d{1,2})月(\d{1,2})[日号]?"),
+    *patterns("date"),
 )
 _OLDEST = 1900  # Address books write 1900, 1604 or 0000 for a year that they do not know.
 
@@ -98,10 +100,12 @@ def _with_month_name(text: str) -> tuple[str, int, int]:
 @cache
 def _months() -> dict[str, int]:
     from babel.dates import get_month_names
+    from babel.localedata import exists
 
-    return {"sept": 9, "mrz": 3} | {
-        fold(name).rstrip("."): number
-        for language in ("nl", "it", "pt", "de", "es", "fr", "en")
-        for names in (get_month_names("wide", locale=language), get_month_names("abbreviated", locale=language))
-        for number, name in names.items()
-    }
+    months: dict[str, int] = {}
+    for code, language in by_language("columns").items():
+        months |= language.get("months", {})
+        if exists(code):
+            for names in (get_month_names("wide", locale=code), get_month_names("abbreviated", locale=code)):
+                months |= {fold(name).rstrip("."): number for number, name in names.items()}
+    return months

@@ -8,21 +8,22 @@ from regulars.adapters.importers.product_builder import ProductBuilder
 from regulars.adapters.importers.reading import BadRow, quoted
 from regulars.adapters.importers.safety import declared, is_ticked, safety_places
 from regulars.adapters.importers.tables import Header, Row, Table
+from regulars.adapters.importers.vocabulary import cell_words, columns
 
-_ID = "id productid itemid sku code productcode itemcode ref reference artikelnummer 编号"
-_NAME = "name productname itemname title product item nom nombre produit producto produkt artikel 名称 商品名称"
-_PRICE = "price regularprice unitprice retailprice sellingprice priceeur priceusd pricegbp prix precio preis 价格"
-_SALE = "saleprice"
-_CATEGORY = "category categories producttype type categorie categoria kategorie 分类"
-_TAGS = "tags tag keywords labels 标签"
-_STOCK = "stock quantity qty inventory stocklevel stockquantity onhand instock availability bestand existencias 库存"
-_DESCRIPTION = "description details descripcion beschreibung 描述"
-_URL = "url link producturl 链接"
-_VARIANT = "variant variation option size"
-_SHOWN, _HIDDEN = "status listed published active visible available", "hidden draft archived"
+_ID = columns("products", "id")
+_NAME = columns("products", "name")
+_PRICE = columns("products", "price")
+_SALE = columns("products", "sale_price")
+_CATEGORY = columns("products", "category")
+_TAGS = columns("products", "tags")
+_STOCK = columns("products", "stock")
+_DESCRIPTION = columns("products", "description")
+_URL = columns("products", "url")
+_VARIANT = columns("products", "variant")
+_SHOWN = columns("products", "shown")
+_HIDDEN = columns("products", "hidden")
+_CURRENCY = columns("products", "currency")
 _KNOWN = " ".join([_ID, _NAME, _PRICE, _SALE, _CATEGORY, _TAGS, _STOCK, _DESCRIPTION, _URL, _VARIANT, _SHOWN, _HIDDEN])
-_NOT_SHOWN = {"draft", "hidden", "archived", "inactive", "private", "discontinued", "unavailable", "unlisted"}
-_TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 
 
 def fits(header: Header) -> bool:
@@ -33,7 +34,7 @@ def read(table: Table) -> ProductBuilder:
     header, report = table.header, table.report
     builder = ProductBuilder(table, header.places(f"{_PRICE} {_SALE}"), report)
     safety = safety_places(header.titles)
-    known = {*header.places(f"{_KNOWN} currency"), *safety}
+    known = {*header.places(f"{_KNOWN} {_CURRENCY}"), *safety}
     others = [place for place in range(len(header.titles)) if place not in known]
     unread: set[int] = set()
     signs = re.findall(r"[A-Z]{3}\b|[^\w\s()\[\]]", header.titles[header.places(_PRICE)[0]])
@@ -41,10 +42,10 @@ def read(table: Table) -> ProductBuilder:
 
     def add(row: Row) -> None:
         name, id, variant = row.get(_NAME), row.code(_ID), row.get(_VARIANT)
-        if key(name + id) in _TOTALS:
+        if key(name + id) in cell_words("total"):
             raise BadRow("It is a total, not a product.")
         id = id or builder.id_from(name)
-        cell = "0" if key(row.get(_PRICE)) == "free" else row.get(_PRICE)
+        cell = "0" if key(row.get(_PRICE)) in cell_words("free") else row.get(_PRICE)
         price, currency = builder.price(row, cell, row.get(_SALE), free_is_real=True)
         declaration = declared(row, safety, report)
         draft = builder.drafts.get(id)
@@ -66,7 +67,7 @@ def read(table: Table) -> ProductBuilder:
             elif yes_or_no(value) is None and not is_placeholder(value):
                 unread.add(place)
         draft.for_one.append(declaration)
-        currency = currency or currency_of(row.get("currency")[:20]) or header_currency
+        currency = currency or currency_of(row.get(_CURRENCY)[:20]) or header_currency
         draft.offer(price, currency, name=variant, sku=row.code("sku"), stock=stock_of(row, row.get(_STOCK), report))
 
     table.each(add)
@@ -77,4 +78,6 @@ def read(table: Table) -> ProductBuilder:
 
 def _is_listed(row: Row) -> bool:
     shown = row.get(_SHOWN)
-    return yes_or_no(shown) is not False and key(shown) not in _NOT_SHOWN and not yes_or_no(row.get(_HIDDEN))
+    return (
+        yes_or_no(shown) is not False and key(shown) not in cell_words("not_shown") and not yes_or_no(row.get(_HIDDEN))
+    )

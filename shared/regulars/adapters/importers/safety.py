@@ -7,29 +7,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from regulars.adapters.importers.cells import is_placeholder, items, key, prose, yes_or_no
 from regulars.adapters.importers.reading import ReadingLog, quoted
 from regulars.adapters.importers.tables import Row
+from regulars.adapters.importers.vocabulary import cell_words, mentions, patterns
+from regulars.domain.languages import by_language
 from regulars.domain.words import words
 
-Kind = Literal["free_from", "may_contain", "partial", "allergens", "ingredients"]
-
 # In this order: "allergen free" and "may contain allergens" both name allergens, and declare none.
-_HEADINGS: dict[Kind, str] = {
-    "free_from": r"\bfree (from|of)\b|\bfreefrom|(allerg\w*|alerg\w*) ?free|\b(without|sans|sin|ohne|no|non) al+erg"
-    r"|\bnot contain|\bfrei von|hypoallerg|\b(suitable|safe) for|不 含",
-    "may_contain": r"\bm(ay|ight) ?(also )?cont|\btra[cz][ea]s?\b|\bcross ?conta|\bspuren"
-    r"|\b(peut|puede|kann) (cont|enth)|\bprecaution|可 能 含",
-    "partial": r"\b(key|main|active|hero|star|featured) ingr|^(box|set|pack|kit|hamper|bundle) contains",
-    "allergens": r"al+erg|\bcontains?\b|\bcontient\b|\bcontiene\b|\benthalt\b|\bintoleran|过 敏|過 敏|致 敏",
-    "ingredients": r"ingr[ei]d|\bzutat|\binhaltsstoff|\binci\b|配 料|成 分|原 料",
+Kind = Literal["free_from", "may_contain", "partial", "allergens", "ingredients"]
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_MISSPELLED: dict[str, Kind] = {
+    word: kind
+    for language in by_language("columns").values()
+    for word, kind in language.get("often_misspelled", {}).items()
 }
-_MISSPELLED: dict[str, Kind] = {"allergens": "allergens", "allergies": "allergens", "ingredients": "ingredients"}
-_NONE = re.compile(r"none(known|declared)?|nil|nka|no(known)?allerg(ens?|y|ies)|keine|aucune?|ningun[oa]|无|無")
-_ELSEWHERE = re.compile(r"(please)?(see|ask|check|contact|refer|varies|various|not(yet)?(known|checked|tested|sure))")
-_TICKS = {"contains", "present", "maycontain", "traces", "trace", "maybe", "possibly"}
 _FREE_FROM = re.compile(r"free[ -](?:from|of)\b:?(.*)", re.IGNORECASE)
 _REFERENCE = re.compile(r"gid://\S+|field_[0-9a-f]+|https?://\S+")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -38,20 +33,24 @@ _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 @lru_cache(maxsize=4096)
 def kind_of(title: str) -> Kind | None:
     found = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
-    for kind, pattern in _HEADINGS.items():
-        if re.search(pattern, " ".join(found)):
+    for kind in _KINDS:
+        if mentions(" ".join(found), kind, "headings"):
             return kind
     close = (match for word in found for match in get_close_matches(word, _MISSPELLED, cutoff=0.82))
     return _MISSPELLED.get(next(close, ""))
 
 
 def says_none(cell: str) -> bool:
-    return bool(_NONE.fullmatch(key(cell)))
+    return any(pattern.fullmatch(key(cell)) for pattern in patterns("none"))
+
+
+def _points_elsewhere(cell: str) -> bool:
+    return any(pattern.match(key(cell)) for pattern in patterns("elsewhere"))
 
 
 def is_ticked(cell: str) -> bool | None:
     """In an allergen chart, a doubt counts as a tick. None for a cell that is neither a tick nor a no."""
-    return key(cell) in _TICKS or yes_or_no(cell)
+    return key(cell) in cell_words("tick") or yes_or_no(cell)
 
 
 def label(title: str) -> str:
@@ -94,9 +93,9 @@ def declared(row: Row, places: Iterable[int], report: ReadingLog, more: Iterable
         text = prose(_unwrapped(cell))
         if (answer := is_ticked(text)) is not None:  # A column such as "Contains nuts" speaks of that one thing.
             found.tags += [label(title)] * answer
-        elif _REFERENCE.match(text) or _ELSEWHERE.match(key(text)) or key(text).isdecimal():
+        elif _REFERENCE.match(text) or _points_elsewhere(text) or key(text).isdecimal():
             report.warn(row.number, f"{quoted(label(title))} holds {quoted(text)}, which declares nothing.")
-            found.tags += [text] * bool(_ELSEWHERE.match(key(text)))
+            found.tags += [text] * _points_elsewhere(text)
         elif says_none(text):
             found.allergens += ["none"] * (kind == "allergens")
         elif not is_placeholder(text):

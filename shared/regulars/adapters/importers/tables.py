@@ -36,14 +36,17 @@ class Header:
     def places(self, names: str) -> list[int]:
         """Where the columns of these names are. `names` holds keys, best first, with spaces between them."""
         if names not in self._found:
-            self._found[names] = [place for name in names.split() for place in self._places.get(name, ())]
+            self._found[names] = [
+                place for name in dict.fromkeys(names.split()) for place in self._places.get(name, ())
+            ]
         return self._found[names]
 
     def has(self, *columns: str) -> bool:
         return all(self.places(names) for names in columns)
 
-    def matching(self, pattern: str) -> list[int]:
-        return [place for place, title in enumerate(self.titles) if re.search(pattern, key(title))]
+    def matching(self, *patterns: str | re.Pattern[str]) -> list[int]:
+        keys = enumerate(map(key, self.titles))
+        return [place for place, title in keys if any(re.search(pattern, title) for pattern in patterns)]
 
 
 @dataclass(frozen=True, slots=True)
