@@ -50,6 +50,17 @@ def test_rows_with_no_id_at_one_address_are_two_customers(shop, column, address,
     assert allergies(shop, user) == {"Tom Kerr": ["peanuts"]}
 
 
+def test_a_housemate_keeps_their_diet_and_consent_when_the_other_is_erased(shop):
+    header, tom = "name,phone,birthday,diet,consent\n", f"Tom Kerr,{NUMBER},--03-15,vegan,yes\n"
+    shop.import_customers(f"{header}Eva Lo,{NUMBER},,,yes\n{tom}")
+    shop.call("DELETE", f"/users/{NUMBER}")
+
+    shop.import_customers(header + tom)
+
+    export = shop.get(PHONE, "export")
+    assert ([(fact["kind"], fact["value"]) for fact in export["facts"]], export["consent"]) == ([("diet", "vegan")], {})
+
+
 def test_a_later_file_adds_a_housemate_and_corrects_a_birthday(shop):
     reports = [shop.import_customers(without_ids(row)) for row in (EVA, TOM, TOM.replace("07-20", "07-21"), EVA)]
     assert [each.added for each in reports] == [1, 1, 0, 0]

@@ -168,7 +168,7 @@ def _save(
     others = [each for each in holders if each.id != stored.conversation.id and _stays_apart(each, after, stored)]
     taken = {address_of(name) for other in others for name in other.stored.conversation.ids}
     aliases = [
-        *_ids_for(app, row, is_new=not before),
+        *_ids_for(app, row),
         *(name for name in after.addresses if address_of(name) not in taken),
     ]
     given_up = set(map(address_of, before.addresses if before else ())) - set(map(address_of, after.addresses))
@@ -195,13 +195,12 @@ def _save(
         wake(app, saved)
 
 
-def _ids_for(app: App, row: Customer, *, is_new: bool) -> list[str]:
+def _ids_for(app: App, row: Customer) -> list[str]:
     """A history or an API call may name a person by their bare address. It leads to the first who had it."""
     if row.has_own_id:
         return [row.id]
     marked = [row.id] if row.id != row.plain_id else []
-    wants_address = is_new or not marked
-    return [*marked, row.plain_id] if wants_address and is_unclaimed(app, row.plain_id) else marked
+    return [*marked, row.plain_id] if is_unclaimed(app, row.plain_id) else marked
 
 
 def _stays_apart(holder: households.Person, customer: Customer, stored: Stored) -> bool:

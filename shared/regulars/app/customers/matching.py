@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from regulars.adapters.store.erasures import Erasures
+from regulars.adapters.store.layout import key_of
 from regulars.app.app import App
 from regulars.app.customers import households
 from regulars.app.customers.households import Person
@@ -23,7 +25,8 @@ def person_for(app: App, row: Customer, household: Sequence[Customer]) -> Person
 
 
 def is_unclaimed(app: App, customer_id: str) -> bool:
-    return _under(app, customer_id).profile is None
+    """An erased person's id is never free, since their opt-out stays with it."""
+    return _under(app, customer_id).profile is None and not Erasures(app.store.table).of([key_of(customer_id)])
 
 
 def _under(app: App, customer_id: str) -> Person:
