@@ -96,6 +96,31 @@ def test_what_draws_a_warning_waits_for_the_owner_and_the_reply_goes_out_once(sh
     assert [item["text"] for item in shop.outgoing("lea") if item["trigger"] == "owner"] == [reply]
 
 
+@pytest.mark.parametrize(
+    ("question", "answer", "title", "warning"),
+    [
+        ("Can you engrave Oliver Brandt on it?", "Oliver Brandt fits fine, $8", "Engrave", "Name: Brandt"),
+        (
+            "mia here, my husband has cancer, do you do hospital delivery",
+            "sorry about the cancer mia, yes we do hospital delivery",
+            "Delivery",
+            "Name: mia",
+        ),
+        ("my son is in prison, is delivery ok", "prison delivery is fine", "Delivery", ""),
+    ],
+)
+def test_their_own_words_are_in_no_title_and_go_with_them(shop, owner, question, answer, title, warning):
+    raise_need(shop, text=question)
+    page = owner.open(talk("lea")).press("Send answer", text=answer)
+    assert (warning in page.text, "may be private" in page.text) == (True, bool(warning))
+    confirm(page) if warning else page.press("Keep it")
+    assert wordings(shop) == [(title, answer)]
+
+    (detail,) = shop.call("DELETE", "/users/lea").json["details"]
+
+    assert (detail["is_personal"], kept(shop)) == (True, {})
+
+
 def test_the_businesss_own_number_is_no_warning(shop, owner):
     shop.configure(about="Call us on (503) 555-0100.")
     raise_need(shop)

@@ -4,6 +4,8 @@ import pytest
 
 from regulars.domain.personal import personal_in, without_personal
 from regulars.domain.titles import neutral_title
+from regulars.domain.topics import names_echoed
+from regulars.domain.words import terms
 
 PUBLIC = "Find us at 14 Juniper Lane. Call (503) 555-0100, or write to hello@shop.example."
 
@@ -52,8 +54,28 @@ def test_a_text_keeps_its_tone_without_them():
         ("Do you sell beeswax wraps? Zoe asked", "Zoe is right, we have beeswax wraps.", "Beeswax, wraps"),
         ("gift wrapping price?", "The price of gift wrapping is $3.", "Gift, wrapping"),
         ("Is my divorce party ok with you?", "Yes!", "Party"),
+        ("Can you engrave Oliver Brandt on it?", "Oliver Brandt fits fine, $8", "Engrave"),
+        ("lea here, my husband has cancer, do you do hospital delivery", "yes lea, hospital delivery", "Delivery"),
+        ("Is it safe with my epilepsy?", "It is safe with epilepsy.", "Good to know"),
+        ("Oi, aqui é a Bia. Quanto custa a entrega?", "Bia, a entrega custa 8.", "Entrega, preço"),
+        ("Sono Ugo, fate la consegna in carcere?", "Sì Ugo, consegna anche in carcere.", "Consegna"),
         ("Will Kevin be there?", "No.", "Good to know"),
     ],
 )
 def test_a_title_names_the_topic_and_nothing_of_the_customer(question, answer, title):
-    assert neutral_title(question, answer, ["Zoe"]) == title
+    assert neutral_title(question, answer, ["Zoe"], terms("Beeswax wraps")) == title
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "names"),
+    [
+        ("Can you engrave Oliver Brandt on it?", "oliver brandt fits fine", ["Oliver", "Brandt"]),
+        ("can you engrave oliver on it", "Yes, Oliver fits.", ["oliver"]),
+        ("hey its me, lea here. do you deliver", "we do lea", ["lea"]),
+        ("im noor and i need a cake", "noor we have cakes", ["noor"]),
+        ("Do you deliver Beeswax on Monday?", "We deliver Beeswax on Monday.", []),
+        ("anyone here? is pewter ok", "Pewter is fine for anyone.", []),
+    ],
+)
+def test_a_name_that_an_answer_takes_from_the_question_is_found(question, answer, names):
+    assert names_echoed(question, answer, terms("Beeswax wraps")) == names

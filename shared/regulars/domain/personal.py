@@ -6,8 +6,11 @@ It only adds caution. A find leads to a warning that the owner can overrule, or 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
+from regulars.domain.languages import by_language
+from regulars.domain.personal_patterns import languages
 from regulars.domain.words import COMMON_WORDS, fold, holds_phrase, words
 
 Kind = Literal["name", "phone number", "email address", "street address", "order number"]
@@ -15,53 +18,9 @@ _GAP = "…"
 _QUOTED_RUN = 5  # Words in a row that two texts do not share by chance.
 _SHORTEST_QUOTE = 3
 
-_WORD = r"[^\W\d_][^\W\d_'’]{1,29}"
-_PROPER = rf"(?![a-zß-ÿ]){_WORD}"
-_GREETING = r"hi|hello|hey|dear|thanks|thank you|sorry|cheers|morning|hola|gracias|bonjour|salut|merci|hallo|liebe[r]?"
-_GREETING += r"|danke|olá|oi|obrigad[oa]|ciao|grazie|hoi|beste"
-_INTRODUCTION = (
-    r"this is|i['’]?m|i am|it['’]s|call me|soy|je suis|ich bin|hier ist|sou|sono|mr|mrs|ms|miss|dr|herr|frau"
-)
-_NAMING = r"my name is|my name['’]s|me llamo|mi nombre es|je m['’]appelle|ich hei(?:ß|ss)e|meu nome é|mi chiamo"
-_RELATIVE = (
-    r"wife|husband|partner|daughter|son|mum|mom|mother|dad|father|sister|brother|friend|girlfriend|boyfriend|boss"
-)
-_ORDINARY = """all again everyone folks team guys friend yes no not ok okay sure thanks thank much lots sorry good great
-    hi hello hey dear mr mrs ms dr allergic vegan vegetarian looking monday tuesday wednesday thursday friday saturday
-    sunday"""
-_NOT_NAMES = COMMON_WORDS | frozenset(_ORDINARY.split())
-_NAMES = [
-    re.compile(rf"\b(?i:{_GREETING}|{_INTRODUCTION})\.? ({_PROPER}(?: {_PROPER})?)\b"),
-    re.compile(rf"\b(?i:{_GREETING}),? ({_WORD})(?= ?[,.!:;–—-]|$)", re.MULTILINE),
-    re.compile(rf"\b(?i:this is) ({_WORD})(?=,)"),
-    re.compile(rf"\b(?i:{_NAMING}) ({_WORD}(?: {_PROPER})?)\b"),
-    re.compile(rf"\b(?i:(?:my|your) (?:{_RELATIVE})),? ({_PROPER}(?: {_PROPER})?)\b"),
-    re.compile(rf"(?:^|[.!?] )({_PROPER}(?: {_PROPER})?) here\b"),
-]
-_STREET = r"street|st|avenue|ave|road|rd|lane|ln|drive|dr|boulevard|blvd|court|ct|terrace|crescent|highway|hwy|parkway"
-_VAGUE_STREET = r"Way|Place|Pl|Close|Square|Circle|Loop|Row|Gardens|Grove|Park|Broadway"
-_STREET_FIRST = r"rue|avenue|calle|avenida|carrera|rua|via|viale|piazza|chemin"
-_NOT_STREET = r"(?!(?i:min|mins|minutes?|hours?|miles?|km|blocks?|days?|the|a|on|to|for|at|in|and|or|per)\b)"
-_UNIT = r"(?:,? (?i:apt|apartment|flat|unit|suite)\.? ?#?\w{1,5})?"
-_PATTERNS: list[tuple[Kind, str]] = [
-    ("email address", r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"),
-    ("order number", r"#[A-Za-z-]{0,5}\d[\w-]{2,30}|\b[A-Z]{1,5}-?\d{4,20}\b|\b1Z\w{16}\b"),
-    (
-        "order number",
-        r"(?i)\b(?:order|invoice|tracking|ref|reference|booking|pedido|commande|bestellung|ordine)"
-        r"(?: (?:number|no|nr|id))?(?: is)?[.:]? ?#?([a-z_-]{0,5}\d[\w-]{2,30})",
-    ),
-    (
-        "street address",
-        rf"(?<![\w$€£:.])\d{{1,5}}[A-Za-z]?,? (?:{_NOT_STREET}[\w.'’]{{1,20}} ){{1,4}}"
-        rf"(?:(?i:{_STREET})|{_VAGUE_STREET})\b{_UNIT}",
-    ),
-    ("street address", rf"\b\d{{1,5}},? (?i:{_STREET_FIRST})(?: [a-zé]{{1,3}}){{0,2}} {_WORD}(?: {_PROPER})?"),
-    ("street address", rf"\b(?i:{_STREET_FIRST})(?: [a-z]{{1,3}}){{0,2}}(?: {_PROPER}){{1,3}},? \d{{1,5}}\b"),
-    ("street address", r"(?i)\b[^\W\d_]{2,30} ?(?:straße|strasse|str\.|weg|gasse|platz|straat|laan) \d{1,4}\w?\b"),
-    ("street address", r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b|(?i:\bp\.?o\.? box \d{1,6})"),
-    ("street address", r"[\u3400-\u9fff]{1,12}[路街巷道]\d{1,5}号"),
-]
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}")
+_ORDER_CODE = re.compile(r"#[A-Za-z-]{0,5}\d[\w-]{2,30}|\b[A-Z]{1,5}-?\d{4,20}\b|\b1Z\w{16}\b")
+_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b")
 _PHONE = re.compile(r"(?<![\d$€£.,:])\+?\(?\d(?:[ ().–-]{0,2}\d){6,18}(?![\d:])")
 _NOT_PHONE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4}|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -80,8 +39,23 @@ class Find:
 
 def names_in(text: str) -> list[str]:
     """Those that the text itself gives away, as "Hi Lea" or "this is Lea" does."""
-    found = (word for pattern in _NAMES for match in pattern.finditer(text) for word in match[1].split())
-    return [word for word in dict.fromkeys(found) if fold(word) not in _NOT_NAMES]
+    return _words_found(text, [pattern for language in languages() for pattern in language.names])
+
+
+def introduced_in(text: str) -> list[str]:
+    """Words that stand where a writer's own name would, as in "lea here". Many are no name."""
+    return _words_found(text, [pattern for language in languages() for pattern in language.introductions])
+
+
+def _words_found(text: str, patterns: list[re.Pattern[str]]) -> list[str]:
+    found = (word for pattern in patterns for match in pattern.finditer(text) for word in match[1].split())
+    return [word for word in dict.fromkeys(found) if fold(word) not in _not_names()]
+
+
+@cache
+def _not_names() -> frozenset[str]:
+    tables = (language.get("names", {}) for language in by_language("personal").values())
+    return COMMON_WORDS.union(fold(word) for table in tables for word in table.get("not_names", ()))
 
 
 def personal_in(text: str, names: Iterable[str] = (), *, public: str = "") -> list[Find]:
@@ -118,8 +92,13 @@ def _runs(sequence: list[str], length: int) -> set[tuple[str, ...]]:
 
 
 def _by_pattern(text: str) -> Iterator[Find]:
-    for kind, pattern in _PATTERNS:
-        for match in re.finditer(pattern, text):
+    patterns: dict[Kind, list[re.Pattern[str]]] = {
+        "email address": [_EMAIL],
+        "order number": [_ORDER_CODE, *(pattern for language in languages() for pattern in language.orders)],
+        "street address": [*(pattern for language in languages() for pattern in language.addresses), _POSTCODE],
+    }
+    for kind, some in patterns.items():
+        for match in (match for pattern in some for match in pattern.finditer(text)):
             group = match.re.groups  # A pattern's one group, or else all of it.
             yield Find(kind, match[group], match.start(group))
 
@@ -133,7 +112,7 @@ def _phones(text: str) -> Iterator[Find]:
 def _names(text: str, names: list[str]) -> Iterator[Find]:
     parts = {fold(part) for name in names for part in _LETTERS.findall(name) if len(part) > 1}
     for match in _LETTERS.finditer(text):
-        is_ordinary = fold(match[0]) in _NOT_NAMES and match[0].islower()  # "will", for a customer called Will.
+        is_ordinary = fold(match[0]) in _not_names() and match[0].islower()  # "will", for a customer called Will.
         if fold(match[0]) in parts and not is_ordinary:
             yield Find("name", match[0], match.start())
     for part in parts:

@@ -82,7 +82,9 @@ def _has_their_title(live: Business, code: str, asker: Asker) -> bool:
 def _untied(live: Business, code: str, asker: Asker) -> Detail:
     detail = live.details[code].replace(asked_by="")
     if _has_their_title(live, code, asker):
-        return detail.replace(title=neutral_title(detail.title, detail.text, asker.names), retitled=True)
+        return detail.replace(
+            title=neutral_title(detail.title, detail.text, asker.names, asker.shop_words), retitled=True
+        )
     return detail
 
 

@@ -7,8 +7,10 @@ from regulars.app.app import App
 from regulars.domain.base import digest
 from regulars.domain.business import Business, Detail
 from regulars.domain.personal import is_among, names_in, personal_in, repeats
-from regulars.domain.words import words
+from regulars.domain.topics import echoed, names_echoed
+from regulars.domain.words import terms, words
 
+_KEPT = ("kept_", "asked_")
 _LONGEST_TITLE = 200
 _RUN_IN_AN_ANSWER = 8  # An answer naturally takes up a few words of its question.
 
@@ -20,6 +22,11 @@ class Asker:
     names: tuple[str, ...] = ()
     contacts: tuple[str, ...] = ()
     messages: tuple[str, ...] = ()
+    shop_words: frozenset[str] = frozenset()
+    """The stems of the business's own words, which give nobody away."""
+
+    def names_repeated_in(self, text: str) -> list[str]:
+        return [name for message in self.messages for name in names_echoed(message, text, self.shop_words)]
 
     def is_quoted_by(self, title: str) -> bool:
         return any(repeats(title, message) for message in self.messages)
@@ -33,6 +40,8 @@ class Asker:
         """Whether the detail holds their words, name or contact."""
         text = "\n".join((detail.title, detail.text, detail.about, detail.note))
         if self.is_quoted_by(detail.title) or any(repeats(text, said, _RUN_IN_AN_ANSWER) for said in self.messages):
+            return True
+        if any(echoed(said, text, self.shop_words) for said in self.messages):
             return True
         theirs = "\n;".join((*self.contacts, *self.messages))
         return any(find.kind == "name" or is_among(find, theirs) for find in personal_in(text, self.names))
@@ -64,7 +73,16 @@ def asker_of(app: App, stored: Stored) -> Asker:
     ]
     contacts = [*conversation.ids, *(each for profile in profiles for each in (profile.phone, profile.email))]
     orders = [order.id for profile in profiles for order in profile.orders]
-    return Asker(tuple(dict.fromkeys(names)), (*contacts, *orders), tuple(dict.fromkeys(messages)))
+    return Asker(tuple(dict.fromkeys(names)), (*contacts, *orders), tuple(dict.fromkeys(messages)), _shop_words(app))
+
+
+def _shop_words(app: App) -> frozenset[str]:
+    """What it calls its products and details. Kept answers are left out, since they may hold a customer's words."""
+    shop = app.store.shop.state()
+    business = app.store.shop.business(shop)
+    details = [f"{each.title} {each.about}" for code, each in business.details.items() if not code.startswith(_KEPT)]
+    products = {text for product in app.store.shop.catalog(shop) for text in (product.name, product.category)}
+    return frozenset(terms(" ".join((business.name, business.about, *details, *products))))
 
 
 def own_contacts(app: App, business: Business) -> str:

@@ -35,7 +35,8 @@ def code_for(turn_id: str) -> str:
 def checked(app: App, asker: Asker, code: str, *, title: str, text: str) -> Wording:
     business = app.store.shop.business()
     public = own_contacts(app, business)
-    finds = [find for part in (title, text) for find in personal_in(part, asker.names, public=public)]
+    names = [*asker.names, *asker.names_repeated_in(f"{title}\n{text}")]
+    finds = [find for part in (title, text) for find in personal_in(part, names, public=public)]
     warnings = [f"{find.kind.capitalize()}: {find.text}" for find in finds]
     is_untitled = code in business.details and business.needs_title(code)
     if asker.is_quoted_by(title) or (is_untitled and words(title) == words(business.details[code].title)):

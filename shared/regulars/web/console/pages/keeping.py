@@ -15,7 +15,7 @@ def offer_to_keep(request: ConsoleRequest, stored: Stored, need: OwnerTask) -> R
     asker, title, text = asker_of(request.app, stored), request.field("title"), request.field("text")
     is_owners = bool(title) and not (asker.wrote(title) or asker.is_quoted_by(title))
     if not is_owners:
-        title = neutral_title(need.text, text, asker.names)
+        title = neutral_title(need.text, text, asker.names, asker.shop_words)
     wording = kept_answers.checked(request.app, asker, kept_answers.code_for(need.id), title=title, text=text)
     if is_owners and kept_answers.keep(request.app, wording, asked_by=mark_of(stored.conversation.id)):
         return redirect(url(f"/conversations/{stored.key}", done="kept") + "#end")
