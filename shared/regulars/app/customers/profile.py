@@ -9,7 +9,7 @@ from regulars.domain.allergens import diet_named
 from regulars.domain.diets import DIETS
 from regulars.domain.errors import BadInput, NotFound
 from regulars.domain.facts import MAX_VALUE, ONE_AT_A_TIME, RESTRICTIONS, Fact, Kind, active, with_facts
-from regulars.domain.messages import Receipt, Turn, turn_parts
+from regulars.domain.messages import Receipt, Turn
 from regulars.domain.on_file import restrictions_in, with_profile
 
 OWNER = "owner"
@@ -21,9 +21,8 @@ def all_facts(app: App, customer: str) -> list[Fact]:
     return [*with_profile(known.facts, known.profiles), *app.store.people.retired_facts(customer)]
 
 
-def receipt_of(app: App, turn: Turn) -> Receipt:
-    stored = app.store.conversations.at(turn_parts(turn.id)[0])
-    return with_facts([turn], all_facts(app, stored.key) if stored else ())[0].receipt
+def receipt_of(app: App, stored: Stored, turn: Turn) -> Receipt:
+    return with_facts([turn], all_facts(app, stored.key))[0].receipt
 
 
 def refresh_profile(app: App, stored: Stored) -> None:
