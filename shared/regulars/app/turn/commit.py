@@ -54,9 +54,13 @@ class Commit:
         earlier = run.app.store.people.turn(run.key, self.answered[-1].id) if self.decision else None
         turn = self._turn(reply, earlier)
         logger.info("Turn", extra={"turn": turn.id, "route": turn.route, "status": turn.status})
-        described = {message.id: message for message in self.outcome.burst}
-        index = indexing.with_turn(run, [described.get(message.id, message) for message in self.context.recent])
+        index = indexing.with_turn(run, self._recent_as_described())
         return lambda change: self._apply(change, turn, reply, index)
+
+    def _recent_as_described(self) -> list[Message]:
+        """They were read before the graph said what the burst's attachments show."""
+        described = {message.id: message for message in self.outcome.burst}
+        return [described.get(message.id, message) for message in self.context.recent]
 
     def _apply(self, change: Change, turn: Turn, reply: Message | None, index: Finish) -> None:
         app, burst = self.run.app, self.outcome.burst
