@@ -1,7 +1,7 @@
 """Every setting, from the environment or `.env`. A field's name in upper case is the variable's name."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -33,10 +33,11 @@ def _secret() -> Any:
     return Field("", repr=False)
 
 
-def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, Any]:
+def found_settings(env_file: Path | None = ENV_FILE) -> dict[str, str]:
     """The settings to which the file and then the environment give a value, by name in lower case."""
     in_file = _read_once(env_file.absolute(), _edition(env_file)) if env_file and env_file.exists() else {}
-    return in_file | EnvSettingsSource(Settings)()
+    found = {**in_file, **EnvSettingsSource(Settings).env_vars}
+    return {name: value for name, value in found.items() if value and name in Settings.model_fields}
 
 
 def _edition(file: Path) -> tuple[int, ...]:
@@ -46,19 +47,17 @@ def _edition(file: Path) -> tuple[int, ...]:
 
 
 @cache
-def _read_once(env_file: Path, edition: tuple[int, ...]) -> dict[str, Any]:
+def _read_once(env_file: Path, edition: tuple[int, ...]) -> Mapping[str, str | None]:
     try:
-        found = DotEnvSettingsSource(Settings, env_file, env_file_encoding="utf-8-sig")()
+        return DotEnvSettingsSource(Settings, env_file, env_file_encoding="utf-8-sig").env_vars
     except UnicodeError:
         raise BadInput(f"Wrong setting. Save {env_file.name} as UTF-8.") from None
-    return {name: value for name, value in found.items() if name in Settings.model_fields}
 
 
 class Target(BaseSettings, Value):
     """What a command acts on. These are checked first, since a stack brings the rest of its settings itself."""
 
-    # JSON is decoded by its field's validator, whose error names the setting and does not quote it.
-    model_config = SettingsConfigDict(frozen=True, extra="ignore", env_ignore_empty=True, enable_decoding=False)
+    model_config = SettingsConfigDict(frozen=True, extra="ignore", env_ignore_empty=True)
 
     regulars_business: str = "gift-shop"
     regulars_data: Path = Path(".regulars")
