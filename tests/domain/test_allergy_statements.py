@@ -32,7 +32,7 @@ def listed(statements):
         ("I'm lactose intolerant", "milk"),
         ("I'm nut free", NUTS),
         ("I can't eat gluten or dairy", "gluten, milk"),
-        ("I can’t have strawberries", "strawberries"),
+        ("I can’t have strawberries", "strawberry"),
         ("Peanuts make my throat close", "peanuts"),
         ("Prawns give me hives", "crustaceans"),
         ("I go into anaphylactic shock if I eat sesame", "sesame"),
@@ -68,7 +68,7 @@ def listed(statements):
         ("Ich habe eine Erdnussallergie", "peanuts"),
         ("Ich bin gegen Eier und Soja allergisch", "eggs, soy"),
         ("Mein Sohn verträgt keine Milch", "son: milk"),
-        ("我对花生和芒果过敏", "peanuts, 芒果"),
+        ("我对花生和芒果过敏", "peanuts, mango"),
         ("我儿子不能吃鸡蛋", "son: eggs"),
         ("我花生过敏，有什么推荐？", "peanuts"),
         ("Things like peanuts close my throat", "peanuts"),
@@ -78,17 +78,17 @@ def listed(statements):
         ("my throat closes up if I eat sesame", "sesame"),
         ("Peanuts could kill my son", "son: peanuts"),
         ("last time I had prawns I ended up in hospital", "crustaceans"),
-        ("I'm allergic to choclate and strawberies", "chocolate, strawberries"),
+        ("I'm allergic to choclate and strawberies", "chocolate, strawberry"),
         ("my gf is allergic to eggs", "partner: eggs"),
         ("Los cacahuetes me cierran la garganta", "peanuts"),
-        ("Les fraises me font gonfler", "fraises"),
+        ("Les fraises me font gonfler", "strawberry"),
         ("Von Erdnüssen bekomme ich Ausschlag", "peanuts"),
         ("我一吃花生就喉咙肿", "peanuts"),
         ("Sou alérgica a amendoim e ovo", "peanuts, eggs"),
         ("Meu filho é alérgico ao leite", "son: milk"),
         ("Tenho intolerância à lactose", "milk"),
         ("A minha filha não pode comer glúten", "daughter: gluten"),
-        ("Tenho alergia a morango e kiwi", "morango, kiwi"),
+        ("Tenho alergia a morango e kiwi", "strawberry, kiwi"),
         ("Sono allergico alle arachidi e al sesamo", "peanuts, sesame"),
         ("Mia figlia è celiaca", "daughter: gluten"),
         ("Non posso mangiare le uova", "eggs"),
@@ -239,3 +239,21 @@ def test_a_purchase_is_for_oneself_only_when_plainly_so(text, for_self):
 @given(st.text(max_size=60), st.text(max_size=60))
 def test_no_surrounding_text_hides_an_allergy(before, after):
     assert "sesame" in listed(read_statements(f"{before}. I am allergic to sesame. {after}").allergies)
+
+
+@pytest.mark.parametrize(
+    ("text", "allergies"),
+    [
+        ("Walnuts, pecans, cashews, all of those put me in hospital", [("", "tree nuts")]),
+        ("can u leave kiwi off the tart, makes my daughters lips swell up", [("daughter", "kiwi")]),
+        ("I love prawns but they make me sick", [("", "crustaceans")]),
+        ("I react really badly to bananas", [("", "banana")]),
+        ("A mi madre el melocotón le da alergia", [("mother", "peach")]),
+        ("A mi hijo le dan alergia las fresas", [("son", "strawberry")]),
+        ("ma puce fait un oedème dès qu'elle mange de l'œuf", [("child", "eggs")]),
+        ("meu bebê tem APLV", [("child", "milk")]),
+        ("The wait was so long, it makes me sick", []),
+    ],
+)
+def test_a_reaction_binds_the_thing_that_it_refers_back_to(text, allergies):
+    assert [(one.subject, one.ban) for one in read_statements(text).allergies] == allergies

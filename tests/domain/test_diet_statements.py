@@ -208,7 +208,7 @@ def test_one_message_may_say_several_things():
         ("penuts", ("peanuts",), ()),
         ("nuts, severe", NUTS, ()),
         ("kiwi (epipen)", ("kiwi",), ()),
-        ("morango e kiwi", ("morango", "kiwi"), ()),
+        ("morango e kiwi", ("strawberry", "kiwi"), ()),
         *((food, (food,), ()) for food in ("beet", "pear", "lime", "batter", "currant", "sage", "mould", "chicory")),
         *((entry, (), ("vegan",)) for entry in ("vegan", "Strict vegan", "plant based diet", "vegana", "纯素")),
         *((entry, (), ("vegetarian",)) for entry in ("veggie", "végétarien", "Vegetarisch", "no meat", "素食")),
@@ -252,3 +252,59 @@ def test_a_bare_word_that_was_stored_as_a_ban_is_understood():
 )
 def test_a_value_names_a_diet_that_code_enforces_or_none(value, diet):
     assert diet_named(value) == diet
+
+
+@pytest.mark.parametrize(
+    ("text", "diets"),
+    [
+        ("been vegan 6 yrs", "vegan"),
+        ("vegetarian since 2019", "vegetarian"),
+        ("everything I order has to be halal", "halal"),
+        ("nothing from a pig for us please, ever", "no pork"),
+        ("3 years sober so no booze in anything I order", "no alcohol"),
+        ("Cut out gluten for good last year", "gluten-free"),
+        ("gave up dairy ages ago", "dairy-free"),
+        ("halal only", "halal"),
+        ("strictly kosher", "kosher"),
+        ("vegan btw", "vegan"),
+        ("on mange que halal", "halal"),
+        ("Ich ernähre mich seit Jahren glutenfrei", "gluten-free"),
+        ("In famiglia mangiamo solo kasher", "kosher"),
+        ("我长期吃素", "vegetarian"),
+        ("我们家只吃清真的", "halal"),
+        ("I'm not just vegan, I'm also gluten free", "vegan, gluten-free"),
+        ("I'm not a vegan who eats honey", ""),
+        ("cut out the gluten please", ""),
+        ("best vegan cake ever", ""),
+    ],
+)
+def test_a_diet_needs_no_subject_and_may_stand_among_adverbs(text, diets):
+    read = read_statements(text)
+    assert (listed(read.diets), read.diets_ended, read.allergies) == (diets, (), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("Would the Wine gums work for a vegetarian?", "vegetarian"),
+        ("Wine gums halal or not", "halal"),
+        ("Are the Wine gums ok for Muslims?", "halal"),
+        ("Plum jam - vegan?", "vegan"),
+        ("vegan?", "vegan"),
+        ("halal?", "halal"),
+        ("Can you confirm the fudge is vegan?", "vegan"),
+        ("What about the fudge, kosher?", "kosher"),
+        ("Is this a vegan cake?", "vegan"),
+        ("Can I give the fudge to a vegan?", "vegan"),
+        ("How much is the vegan cake?", ""),
+        ("Can I get something vegan?", ""),
+        ("vegan cakes?", ""),
+    ],
+)
+def test_a_question_that_names_a_diet_asks_about_it_unless_it_asks_for_ideas(text, asked):
+    read = read_statements(text)
+    assert (", ".join(read.diets_asked), read.diets) == (asked, ())
+
+
+def test_a_bare_free_from_question_is_about_the_allergen():
+    assert read_statements("Plum jam - gluten free?").asked == ("gluten",)

@@ -132,3 +132,24 @@ def test_only_a_request_about_all_of_ones_data_is_one(text, requests):
 )
 def test_an_opt_out_tells_its_language_only_if_it_has_one(text, code):
     assert language_of(text) == code
+
+
+@pytest.mark.parametrize("text", ["can you not send me these anymore", "please don't send any more of these"])
+def test_these_messages_may_go_unnamed(text):
+    assert read_change(text, "whatsapp") == "stop"
+
+
+@pytest.mark.parametrize(
+    ("text", "requests"),
+    [
+        ("I want my account and personal details wiped from your system", ("erase",)),
+        ("I'd like my account and data deleted", ("erase",)),
+        ("Merci de m'envoyer toutes les données que vous avez sur moi", ("export",)),
+        ("Supprimez les données qui me concernent", ("erase",)),
+        ("I deleted my account on instagram", ()),
+        ("I've just deleted my profile", ()),
+        ("how do I delete my account on facebook", ()),
+    ],
+)
+def test_a_request_about_data_is_told_from_a_story_about_it(text, requests):
+    assert data_requests(text) == requests

@@ -1,14 +1,26 @@
 """Finds listed phrases in a message."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from itertools import product
 
 from regulars.domain.words import words
 
-BREAK, QUESTION, UNKNOWN = ";", "?", "x"
 _PUNCTUATION = re.compile(r"([?？]+|[,;:!\n，。；：！…()—–]+|\.(?!\w)|\s-\s)")
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+
+
+class Mark(StrEnum):
+    """What a message holds besides listed phrases."""
+
+    BREAK = ";"
+    QUESTION = "?"
+    UNKNOWN = "unknown"
+
+
+Tags = tuple[StrEnum, ...]
+"""A message as the parts that it is made of, in order."""
 
 
 def pieces(text: str) -> list[str]:
@@ -16,7 +28,7 @@ def pieces(text: str) -> list[str]:
     found: list[str] = []
     for at, part in enumerate(_PUNCTUATION.split(text)):
         if at % 2:
-            found.append(QUESTION if part[0] in "?？" else BREAK)
+            found.append(Mark.QUESTION if part[0] in "?？" else Mark.BREAK)
         else:
             found += [_DRAWN_OUT.sub(r"\1", word) for word in words(part)]
     return found
@@ -29,27 +41,29 @@ def entries(listed: str) -> Iterator[tuple[str, ...]]:
             yield tuple(pieces(" ".join(choice)))
 
 
-class Tagger:
-    """Writes a message as one letter for each phrase, so that a short pattern can say how the parts must stand."""
+def stands_at(tags: Tags, at: int, wanted: Sequence[StrEnum]) -> bool:
+    """Whether just these parts follow each other from that place."""
+    return at >= 0 and tags[at : at + len(wanted)] == tuple(wanted)
 
-    def __init__(self, languages: Iterable[Mapping[str, str]], letters: Mapping[str, str]) -> None:
-        self._letters = {
-            phrase: letter
-            for lists in languages
-            for name, letter in letters.items()
-            for phrase in entries(lists.get(name, ""))
+
+class Tagger:
+    """Tells which part each phrase of a message is. A part's value is the name of its list."""
+
+    def __init__(self, languages: Iterable[Mapping[str, str]], parts: Iterable[StrEnum]) -> None:
+        self._parts: dict[tuple[str, ...], StrEnum] = {
+            phrase: part for lists, part in product(languages, parts) for phrase in entries(lists.get(part, ""))
         }
-        self._letters |= {(BREAK,): BREAK, (QUESTION,): QUESTION}
+        self._parts |= {(mark,): mark for mark in (Mark.BREAK, Mark.QUESTION)}
         self._longest: dict[str, int] = {}
-        for first, *rest in self._letters:
+        for first, *rest in self._parts:
             self._longest[first] = max(self._longest.get(first, 0), 1 + len(rest))
 
-    def tags(self, said: list[str]) -> str:
+    def tags(self, said: list[str]) -> Tags:
         """The longest phrase wins, and a word in no list is UNKNOWN."""
         found, at = [], 0
         while at < len(said):
             lengths = range(self._longest.get(said[at], 0), 0, -1)
-            length = next((length for length in lengths if tuple(said[at : at + length]) in self._letters), 1)
-            found.append(self._letters.get(tuple(said[at : at + length]), UNKNOWN))
+            length = next((length for length in lengths if tuple(said[at : at + length]) in self._parts), 1)
+            found.append(self._parts.get(tuple(said[at : at + length]), Mark.UNKNOWN))
             at += length
-        return "".join(found)
+        return tuple(found)

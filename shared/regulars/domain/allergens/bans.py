@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby, takewhile
 from operator import eq
 
-from regulars.domain.allergens.lexicon import HAN, allergen_names, is_listed, mentions, spellings, tokens
+from regulars.domain.allergens.lexicon import HAN, allergen_names, is_listed, lexicon, mentions, spellings, tokens
 from regulars.domain.allergens.phrasebook import gathered, patterns, word_set
 from regulars.domain.words import words as plain_words
 
@@ -50,11 +50,13 @@ def _entry_words(thing: str) -> list[str]:
 def _bans_in(item: Sequence[str]) -> list[str]:
     """With the allergens in it, any everyday thing that was listed beside them without a comma."""
     listed = listed_bans(item)
+    if not listed and (thing := _thing_named(item)):
+        return [thing]
     if not listed:
         return _unlisted(item)
     taken = {at for mention in mentions(item) for at in range(mention.start, mention.end)}
     beside = [word for at, word in enumerate(item) if at and at not in taken and word not in word_set("forms")]
-    return listed + [word for word in beside if (word,) in everyday_things()]
+    return listed + [everyday_things()[word,] for word in beside if (word,) in everyday_things()]
 
 
 def is_separator(word: str) -> bool:
@@ -70,8 +72,17 @@ def listed_bans(words: Sequence[str]) -> list[str]:
 
 
 @cache
-def everyday_things() -> frozenset[tuple[str, ...]]:
-    return frozenset(phrase for things in gathered("things") for phrase in spellings(things))
+def everyday_things() -> dict[tuple[str, ...], str]:
+    """The one name of each everyday thing, by each of its names in any language."""
+    entries = lexicon("things").entries
+    named = [(thing, entry.get("names", "")) for thing in entries for entry in entries[thing]]
+    return {phrase: thing for thing, names in named for phrase in spellings(names)}
+
+
+def _thing_named(words: Sequence[str]) -> str:
+    """In an entry, as on a label, "maïs" can only be corn."""
+    on_labels = [thing for _, thing in lexicon("things").label_words.get(" ".join(words), ())]
+    return everyday_things().get(tuple(words)) or next(iter(on_labels), "")
 
 
 @cache
@@ -82,9 +93,7 @@ def _allergen_words() -> list[str]:
 
 @cache
 def _thing_words() -> list[str]:
-    """Each everyday thing as it is listed, and then its plurals."""
-    listed = [one for things in gathered("things") for one in things.split(",") if len(tokens(one)) == 1]
-    return [tokens(one)[0] for one in listed] + [phrase[0] for one in listed for phrase in spellings(one)]
+    return [word for word, *more in everyday_things() if not more]
 
 
 @cache
@@ -128,14 +137,16 @@ def _is_slip_for(word: str, right: str) -> bool:
 
 def is_familiar(ban: str) -> bool:
     """Whether it is a listed allergen or an everyday thing. Any other ban is matched only letter for letter."""
-    return is_listed(ban) or tuple(tokens(ban)) in everyday_things()
+    return is_listed(ban) or bool(_thing_named(tokens(ban)))
 
 
 def _unlisted(item: Sequence[str]) -> list[str]:
     kept = [word for word in item if word not in word_set("fillers") and word not in word_set("about_allergy")]
-    kept = [word for word in kept if word not in word_set("forms")] or kept
+    with_forms, kept = kept, [word for word in kept if word not in word_set("forms")] or kept
     if listed := listed_bans(kept):
         return listed
+    if thing := _thing_named(with_forms) or _thing_named(kept):
+        return [thing]
     mended = [misspelled_bans(word) for word in kept]
     if allergens := [ban for bans in mended for ban in bans if is_listed(ban)]:
         return allergens

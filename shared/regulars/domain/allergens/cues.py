@@ -8,7 +8,8 @@ CANNOT_HAVE = re.compile(
     r"\b(?:(?:cant|mustnt|must not|shouldnt|unable to|(?:not|isnt|arent) (?:allowed|able|supposed) to|can no longer)"
     r"(?: \w+ly)? (?:have|eat|drink|tolerate|digest|consume|touch|do|handle|wear|go near|be near|be around)"
     r"|(?:have|has|need|needs|told \w+) to (?:avoid|stay away from|cut out)|must avoid|not allowed|sensitive to"
-    r"|react(?:s|ed|ions?)?(?: badly)? to|(?:hives|rash(?:es)?|sick|ill|swells?(?: up)?|closes(?: up)?)"
+    r"|react(?:s|ed|ions?)?(?: \w+ly| very| so| quite| pretty| bad){0,3} to"
+    r"|(?:hives|rash(?:es)?|sick|ill|swells?(?: up)?|closes(?: up)?)"
     r" (?:from|after(?: eating)?|with|when \w+ eats?"
     r"|if \w+ (?:eats?|ha(?:ve|s)))"
     r"|(?:throat|tongue|lips?|face|breathe?|breathing|hospital)(?: \w+){0,3} (?:when|if|whenever) \w+"
@@ -26,6 +27,11 @@ HARMS = re.compile(
     r"|(?:is|are) (?:deadly|dangerous|lethal|life threatening) (?:for|to) (?:me|him|her|my \w+)"
     r"|i (?:ended up in (?:the )?(?:hospital|er)|(?:broke|came) out in|went into shock|couldnt breathe)"
     r"|upsets? (?:my|his|her) (?:stomach|tummy)|dont agree with|sensitive)\b"
+)
+# What stands for things already named, before "put me in hospital".
+REFERS_BACK = re.compile(
+    r"(?:^|[,;:] ?|\b)(?:(?:all|both|any|each|either) (?:of )?)?(?:those|these|them|they|it|that|which|all|both)$"
+    r"|(?:^|[,;:])$"
 )
 LIVES_WITHOUT = re.compile(r"\b(?:im|i am|hes|shes|were|(?:he|she|we|my \w+) (?:is|are|be))(?: \w+ly| on an?)?$")
 DENIED = re.compile(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from regulars.domain.allergens import cues
 from regulars.domain.allergens.bans import is_separator
 from regulars.domain.allergens.clauses import Clause
-from regulars.domain.allergens.diet_words import Named, diets_named, diets_without
+from regulars.domain.allergens.diet_words import Named, diets_named, diets_of_people, diets_without
 from regulars.domain.allergens.lists import person
 from regulars.domain.allergens.phrasebook import word_set
 from regulars.domain.diets import Diet
@@ -49,6 +49,25 @@ _TAKES_AGAIN = re.compile(
 _AGAIN = re.compile(r"(?:again|now|nowadays|these days)\b")
 _SOMETIMES = re.compile(r"(?:on|during|often|much|every|before|after|when|while|today|tonight|this|that|and drive)\b")
 _AFTER_THING = re.compile(r"in|last|years|ages|\d+|\w+ly|whatsoever|altogether|myself|nowadays")
+_TIME = (
+    r"(?:for |about |over |nearly )*(?:\d+|a|two|three|four|five|six|ten|many) (?:years?|yrs?|months?)"
+    r"|for (?:years|ages|life|good)|since|all my life|my whole life"
+)
+_HOW_LONG = re.compile(rf"(?:{_TIME})\b")
+# With no subject, "vegan btw" and "halal only" are said of oneself, and so is "strictly halal".
+_ABOUT_ONESELF = re.compile(rf"(?:here|btw|fyi|by the way|only|{_TIME})\b")
+_OPENING = re.compile(r"(?:(?:hi|hello|hey|oh|also|and|btw|fyi|ps|[,:]) ?)*(?P<strictly>strictly|only)?")
+_FOR_GOOD = re.compile(
+    r"\b(?:ever|always|for good|from now on|(?:anything|everything|whatever) (?:i|we) (?:order|buy|get|eat))\b"
+)
+_IN_THE_PAST = re.compile(r"\b(?:for good|ago|last (?:year|month|\w+er|spring)|since|years|in \d{4})\b")
+_WANTS_IDEAS = re.compile(
+    r"\b(?:anything|something|some|any(?! (?:chance|idea)\b)|which|what(?! about| of)|whats|options?|ideas|recommend\w*"
+    r"|suggest\w*|got|have you|are there|is there|(?:looking|look) for"
+    r"|(?:do|can|could|would|will) (?:you|u)\b(?! (?:please )?(?:tell|confirm|check|know|say|think|call|let))"
+    r"|(?:can|could|may) (?:i|we) (?:get|have|order|buy)(?! (?:the|it|this|that|these|those)\b))\b"
+)
+_YES_OR_NO = re.compile(r"(?:, )?(?:or not?|yes or no|y / n)\b")
 _ALSO = re.compile(r"^(?:and )?(?:my|our) \w+ (?:too|also|as well)\b|^(?:and )?(?:me|i) too\b")
 
 
@@ -72,6 +91,8 @@ def read_diets(message: list[Clause]) -> DietReading:
         names = diets_named(clause.text)
         for at, name in enumerate(names):
             _read_name(reading, clause, name, _lead(clause.text, name, names[max(0, at - 4) : at]))
+        if _asks_about_one(clause):
+            reading.asked += diets_of_people(clause.text)
         _read_going_without(reading, clause)
         _read_taking_again(reading, clause)
         _read_likewise(reading, clause)
@@ -129,22 +150,22 @@ def _is_asked_or_supposed(clause: Clause, start: int) -> bool:
 def _read_name(reading: DietReading, clause: Clause, name: Named, lead: str) -> None:
     rest = clause.text[name.end : name.end + _REACH].strip()
     following = rest.partition(" ")[0]
-    stands_alone = bool(_ENDS_NAME.match(rest)) or following in word_set("stops")
+    stands_alone = bool(_ENDS_NAME.match(rest)) or following in word_set("stops") or bool(_HOW_LONG.match(rest))
     who, between = _split_at_person(lead)
     if _is_said_of_someone(clause, who, between, stands_alone=stands_alone):
-        _read_own_diet(reading, clause, name, between)
-    elif (_ONESELF.search(lead) and stands_alone) or (not lead and following == "here"):
+        _read_own_diet(reading, clause, name, between, stands_alone=stands_alone)
+    elif (_ONESELF.search(lead) and stands_alone) or _is_a_standing_rule(clause, name, lead, rest):
         reading.kept += _said([name.diet], clause, name.start)
     elif person(following) and not name.is_by_absence:
         reading.kept.append(Said(name.diet, person(following), clause.sentence))
-        reading.wishes.append(name.diet)
+        (reading.asked if _asks_about_one(clause) else reading.wishes).append(name.diet)
     elif who == "my" and following == "diet":
         is_dropped = re.search(r"\b(?:remove|delete|forget|drop|stopped|quit|ended)\b", lead)
         is_sure = is_dropped and not cues.DOUBT.search(lead)
         (reading.ended if is_sure else reading.kept).append(Said(name.diet, "", clause.sentence))
     elif name.is_by_absence and name.diet in ("gluten-free", "dairy-free"):
         return  # Such a wish or question is about an allergen, and is read as one.
-    elif (stands_alone and _is_about_a_product(clause, lead)) or (clause.is_question and following in ("eat", "have")):
+    elif _is_about_a_product(clause, lead, rest, stands_alone=stands_alone):
         reading.asked.append(name.diet)
     elif not _NOT_WISHED.search(lead):
         reading.wishes.append(name.diet)
@@ -155,7 +176,8 @@ def _is_said_of_someone(clause: Clause, who: str, between: str, *, stands_alone:
     if not who:  # People leave out "I'm" in "no longer vegan", and some languages leave out "she".
         is_over = between.startswith("no longer") or (between == "not" and "anymore" in clause.text)
         is_theirs = bool(clause.last_other) and has_verb and between.startswith(("be", "eat"))
-        return not clause.is_question and ((is_over and stands_alone) or is_theirs)
+        is_own = stands_alone and bool(re.search(r"\b(?:been|went|gone|became|turned|eat|keep)\b", between))
+        return not clause.is_question and ((is_over and stands_alone) or is_theirs or is_own)
     if re.search(r"\bcan (?:\w+ly )?eat$|, (?:is|are|be)\b", between) and clause.is_question:
         return False
     is_contracted = who in _WITH_VERB or (who.endswith("s") and stands_alone and bool(person(who)))
@@ -163,14 +185,33 @@ def _is_said_of_someone(clause: Clause, who: str, between: str, *, stands_alone:
     return _is_someone(who, clause) and (has_verb or is_contracted) and not is_another_thought
 
 
-def _is_about_a_product(clause: Clause, lead: str) -> bool:
-    if re.search(r"\b(?:if|whether)\b.* (?:is|are|its|be)\b", lead):
+def _is_a_standing_rule(clause: Clause, name: Named, lead: str, rest: str) -> bool:
+    """With nobody named: "vegan since 2019", "halal only" and "no pork, ever"."""
+    if _is_asked_or_supposed(clause, name.start):
+        return False
+    if name.is_by_absence and _FOR_GOOD.search(clause.text):
+        return True
+    opening = _OPENING.fullmatch(lead)
+    return bool(opening and (_ABOUT_ONESELF.match(rest) or (opening["strictly"] and _ENDS_NAME.match(rest))))
+
+
+def _asks_about_one(clause: Clause) -> bool:
+    return clause.is_question and not _WANTS_IDEAS.search(clause.text)
+
+
+def _is_about_a_product(clause: Clause, lead: str, rest: str, *, stands_alone: bool) -> bool:
+    """Any question that names a diet is, unless it asks for ideas or the diet is part of what a product is called."""
+    if stands_alone and re.search(r"\b(?:if|whether)\b.* (?:is|are|its|be)\b", lead):
         return not re.search(r"\b(?:any\w*|some\w+|there)\b", lead)
-    is_it = cues.IS_IT.search(clause.text) or re.search(r"\b(?:its|theyre|thats)$", lead)
-    return clause.is_question and bool(is_it) and not cues.WANTS_SOME.search(clause.text)
+    if _YES_OR_NO.match(rest) or (clause.is_question and re.match(r"(?:eat|have)\b", rest)):
+        return True
+    is_a_kind_of_product = re.search(r"(?:^|\b(?:the|your))$", lead) or (
+        re.search(r"\ban?$", lead) and not cues.IS_IT.search(lead)
+    )
+    return _asks_about_one(clause) and (stands_alone or not is_a_kind_of_product)
 
 
-def _read_own_diet(reading: DietReading, clause: Clause, name: Named, between: str) -> None:
+def _read_own_diet(reading: DietReading, clause: Clause, name: Named, between: str, *, stands_alone: bool) -> None:
     # In "I'm not vegan, just vegetarian" the "not" is spent.
     own = re.split(r",|DIET (?=just|only)", between)[-1]
     is_over = _IS_NEGATED.search(own) or (re.search(r"\bwas\b", own) and "before" in clause.text)
@@ -184,7 +225,9 @@ def _read_own_diet(reading: DietReading, clause: Clause, name: Named, between: s
     rest = clause.text[name.end : name.end + 30].strip()
     is_hedged = _IS_HEDGED.search(own) or _SOMETIMES.match(rest) or re.match(r"all the|yet|enough|by|for", rest)
     is_twice_negated = re.search(r"\b(?:not|never) (?:\w+ )?(?:stopped|quit|given up|gave up|not)\b", own)
-    if not (is_hedged or is_twice_negated or _is_asked_or_supposed(clause, name.start)):
+    # "I'm not a vegan who eats honey" and "I'm not a vegan cake fan" deny something else.
+    is_narrowed = not stands_alone or re.match(r"(?:who|whos|that|which)\b", rest)
+    if not (is_hedged or is_narrowed or is_twice_negated or _is_asked_or_supposed(clause, name.start)):
         reading.ended += _said([name.diet], clause, name.start)
 
 
@@ -222,10 +265,17 @@ def _things_taken(clause: Clause, cue: re.Match[str]) -> tuple[list[Diet], str]:
     return ([], after) if re.match(r"much|many|most|a lot|lots|some", after) else _listed(after)
 
 
+def _is_told_of_oneself(clause: Clause, cue: re.Match[str]) -> bool:
+    """People drop the "I" of "gave up dairy". "Cut out the gluten" is an order, unless a time goes with it."""
+    is_past = cue[0].startswith(("gave", "given", "quit", "stopped")) or _IN_THE_PAST.search(clause.text)
+    return bool(is_past) and not clause.is_question
+
+
 def _read_going_without(reading: DietReading, clause: Clause) -> None:
     for cue in _GOES_WITHOUT.finditer(clause.text):
         who, between = _split_at_person(clause.text[max(0, cue.start() - _REACH) : cue.start()])
         is_someones = _is_someone(who, clause) or (cue["never"] and not cue[0].startswith("not "))
+        is_someones = is_someones or (not who and _is_told_of_oneself(clause, cue))
         if not is_someones or _IS_NEGATED.search(between.rpartition(",")[2]):
             continue
         diets, rest = _things_taken(clause, cue)

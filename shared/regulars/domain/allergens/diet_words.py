@@ -49,3 +49,8 @@ def diets_named(text: str) -> list[Named]:
 def diets_without(thing: str) -> list[Diet]:
     """The diets of someone who does not eat this thing."""
     return list(dict.fromkeys(diet for diet, pattern in _patterns("left_out", "WORD") if pattern.fullmatch(thing)))
+
+
+def diets_of_people(text: str) -> list[Diet]:
+    """The diets that the people named in a text commonly keep: halal for "Muslims"."""
+    return [diet for diet, pattern in _patterns("kept_by", r"\b(?:WORD)\b") if pattern.search(text)]

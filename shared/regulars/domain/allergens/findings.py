@@ -1,14 +1,16 @@
 """What a product's own fields say about one ban."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from regulars.domain.allergens.bans import bans_for, everyday_things
+from regulars.domain.allergens.imitations import is_imitation
 from regulars.domain.allergens.labels import any_of
 from regulars.domain.allergens.legibility import is_legible
-from regulars.domain.allergens.lexicon import lexicon, mentions, tokens
+from regulars.domain.allergens.lexicon import is_listed, lexicon, mentions, tokens
 from regulars.domain.allergens.lists import familiar_things
 from regulars.domain.allergens.sightings import Sighting, fields, sightings
 from regulars.domain.allergens.vocabulary import label_mentions
@@ -16,6 +18,21 @@ from regulars.domain.products import Product
 
 Verdict = Literal["contains", "may_contain", "unknown", "clear"]
 WORST_FIRST: tuple[Verdict, ...] = ("contains", "may_contain", "unknown", "clear")
+
+FROM_ANIMALS = (
+    "meat",
+    "fish",
+    "crustaceans",
+    "molluscs",
+    "gelatine",
+    "milk",
+    "eggs",
+    "animal products",
+    "insects",
+    "wool",
+)
+"""Tables of foods.toml and allergens.toml."""
+_KINDS = {"animal products": FROM_ANIMALS}
 
 _PLACEHOLDER = re.compile(rf"(?:{any_of('placeholders')}|{any_of('placeholder_starts')}\b.*)?", re.DOTALL)
 _NONE = re.compile(any_of("none"))
@@ -50,12 +67,20 @@ def _with_label_meanings(bans: tuple[str, ...]) -> list[str]:
 def _check(product: Product, ban: str) -> Finding:
     possible = None
     for where, text in fields(product):
-        for seen in sightings("allergens", where, text, ban):
+        for seen in _sightings_of(ban, where, text):
             if seen.how == "stated":
                 return Finding("contains", where, seen.word)
             if not possible and _is_possible(seen, product):
                 possible = Finding("may_contain", where, seen.word)
     return possible or Finding("clear" if _is_known(product, ban) else "unknown")
+
+
+def _sightings_of(ban: str, where: str, text: str) -> Iterator[Sighting]:
+    """Bacon counts as pork, by the lists that diets use."""
+    yield from sightings("allergens" if is_listed(ban) else "things", where, text, ban)
+    for kind in _KINDS.get(ban, (ban,) if ban in lexicon("foods").entries else ()):
+        found = sightings("allergens" if is_listed(kind) else "foods", where, text, kind)
+        yield from (seen for seen in found if not is_imitation(seen))
 
 
 def _is_possible(seen: Sighting, product: Product) -> bool:

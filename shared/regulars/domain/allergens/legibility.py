@@ -5,10 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
+from regulars.domain.allergens.guesses import cut_off, is_guessable
 from regulars.domain.allergens.lexicon import HAN, lexicon, tokens
-from regulars.domain.allergens.vocabulary import is_small, languages_of
+from regulars.domain.allergens.vocabulary import LISTS, is_small, is_spelled_as_in, languages_of, listed_words
 from regulars.domain.languages import by_language
 
 _KNOWN_IN_ANY = 0.9
@@ -16,15 +18,28 @@ _KNOWN_IN_OWN = 0.6
 """Shares of a list's words. Catalan or Danish has many words of our languages, but few of any one of them."""
 _SECOND_LANGUAGE = 5
 """The words of its own that a language needs to count as a further one of the list."""
-_MOST_UNREAD = 0.15
-"""The share of its words that may stand in items of which no word is known."""
-_LONGEST_GAP = 3
-"""Such words in a row, over several items. Rare ingredients are scattered, and another language comes in a run."""
+_MOST_GUESSED = 0.15
+"""The share of its items that may be only guessed at. Any list may have one such item."""
 _SHORTEST_TRANSLATED = 3
+_FEWEST_INSIDE = 3
+"""Fewer words in brackets may only describe a thing: "(roasted, salted)"."""
+_LONG_LIST = 40
+"""The tokens from which an export may have cut a list off."""
+_MOST_RARE = 2
+_INITIALS = 3
+_REACH = 40
+_CODE = re.compile(r"[a-z]{2}|[ivx]{3}")
+_WEB_ADDRESS = re.compile(r"\b[\w-]{1,63}\.(?:com|org|net)\b", re.IGNORECASE)
 _SECTION_END = re.compile(r"\n| [/|] |\.\s")
 _ITEM_END = re.compile(r"[,;、，]")
 _NOT_ASCII_LETTER = re.compile(r"[^\W\d_a-z]")
 _IDEOGRAPH = re.compile(rf"(?![\u3040-\u30ff])[{HAN}]")
+
+
+class _Item(NamedTuple):
+    words: list[str]
+    end: int
+    """The place of the token that follows it."""
 
 
 @lru_cache(maxsize=1024)
@@ -36,19 +51,54 @@ def is_legible(text: str) -> bool:
 def _is_read(text: str) -> bool:
     if not text.isascii() and _has_foreign_letters(text):
         return False
-    every = tokens(text)
+    every = tokens(_WEB_ADDRESS.sub(" ", text))
+    if not _foreign_allergens().isdisjoint(every):
+        return False
     unknown = {word for word in set(every) if _is_unknown(word)}
-    if not unknown:
-        return any(_items(every))
     items = list(_items(every))
-    words = [word for item in items for word in item]
-    gaps = [list(run) for is_unread, run in groupby(items, key=unknown.issuperset) if is_unread]
-    sizes = [sum(map(len, gap)) for gap in gaps]
-    has_long_gap = any(len(gap) > 1 and size > _LONGEST_GAP for gap, size in zip(gaps, sizes, strict=True))
-    if has_long_gap or sum(sizes) > _MOST_UNREAD * len(words):
+    if not unknown:
+        return bool(items)
+    words = [word for item in items for word in item.words]
+    unread = [item for item in items if unknown.issuperset(item.words)]
+    if len(unread) > max(1, _MOST_GUESSED * len(items)):
         return False
     known = [word for word in words if word not in unknown]
-    return len(known) >= _KNOWN_IN_ANY * len(words) or _in_own_languages(known) >= _KNOWN_IN_OWN * len(words)
+    strange = [item for item in unread if not _is_accounted_for(item, every)]
+    if len(strange) > _MOST_RARE or not all(_looks_native(item, known) for item in strange):
+        return False
+    # A word that is guessed at counts half against the list.
+    size = len(words) - sum(word in unknown and is_guessable(word) for word in words) / 2
+    return len(known) >= _KNOWN_IN_ANY * size or _in_own_languages(known) >= _KNOWN_IN_OWN * size
+
+
+def _is_accounted_for(item: _Item, every: list[str]) -> bool:
+    """An item of which no word is known could be any allergen, however long the list, unless something explains it."""
+    is_a_code = all(_CODE.fullmatch(word) for word in item.words)
+    is_initials = every[item.end : item.end + 1] == [")"] and len("".join(item.words)) <= _INITIALS
+    is_guessed = any(map(is_guessable, item.words))
+    is_cut_off = item.end == len(every) and len(every) > _LONG_LIST and bool(cut_off(every))
+    return is_a_code or is_initials or is_cut_off or is_guessed or _is_spelled_out(every[item.end : item.end + _REACH])
+
+
+def _looks_native(item: _Item, known: Sequence[str]) -> bool:
+    """Whether it is one word, spelled as the list's own language spells: a rare ingredient, and not a foreign one."""
+    votes = Counter(language for word in known for language in sorted(languages_of(word)))
+    return len(item.words) == 1 and any(is_spelled_as_in(item.words[0], main) for main, _ in votes.most_common(1))
+
+
+@cache
+def _foreign_allergens() -> frozenset[str]:
+    listed = (word for table in by_language("unread").values() for word in tokens(table.get("words", "")))
+    return frozenset(word for word in listed if word not in listed_words())
+
+
+def _is_spelled_out(following: Sequence[str]) -> bool:
+    """Whether its own ingredients follow in brackets, or it is a heading with a known word after the colon."""
+    if not following or following[0] not in "([:":
+        return False
+    inside = list(takewhile(lambda word: word not in ")].", following[1:]))
+    known = [item for item in _items(inside) if not all(map(_is_unknown, item.words))]
+    return len(known) >= (1 if following[0] == ":" else _FEWEST_INSIDE)
 
 
 def _in_own_languages(words: Sequence[str]) -> int:
@@ -83,9 +133,13 @@ def _has_foreign_letters(text: str) -> bool:
     return any(letter.isalpha() and not _IDEOGRAPH.match(letter) for letter in letters)
 
 
-def _items(words: Sequence[str]) -> Iterator[list[str]]:
-    runs = (list(run) for is_word, run in groupby(words, key=str.isalnum) if is_word)
-    return (item for run in runs if (item := [word for word in run if not is_small(word)] or _additive(run)))
+def _items(every: Sequence[str]) -> Iterator[_Item]:
+    end = 0
+    for is_word, grouped in groupby(every, key=str.isalnum):
+        run = list(grouped)
+        end += len(run)
+        if is_word and (words := [word for word in run if not is_small(word)] or _additive(run)):
+            yield _Item(words, end)
 
 
 def _additive(run: list[str]) -> list[str]:
@@ -97,4 +151,4 @@ def _additive(run: list[str]) -> list[str]:
 def _is_unknown(word: str) -> bool:
     if not word.isalnum() or is_small(word) or languages_of(word):
         return False
-    return not (lexicon("allergens").mentions([word]) or lexicon("foods").mentions([word]))
+    return not any(lexicon(lists).mentions([word]) for lists in LISTS)

@@ -23,7 +23,7 @@ class Mention(NamedTuple):
     end: int
     ban: str
     tier: str
-    """The list that it is in: names, words or usually."""
+    """The list that it is in: names, words or usually. A word that was only guessed at is "guessed"."""
 
 
 def tokens(text: str) -> list[str]:
@@ -50,6 +50,15 @@ def spellings(entries: str) -> Iterator[tuple[str, ...]]:
                 yield (*first, last + ("e" if last.endswith("kt") else "n"))
 
 
+@cache
+def tables(name: str) -> dict[str, dict[str, dict[str, Any]]]:
+    """The lists of each ban, by language. A ban that has only one list has only names."""
+    return {
+        language: {ban: {"names": entry} if isinstance(entry, str) else entry for ban, entry in table.items()}
+        for language, table in by_language(name).items()
+    }
+
+
 class Lexicon:
     """The word lists in one file of every language. An exception holds only for the ban that it is listed under."""
 
@@ -61,7 +70,7 @@ class Lexicon:
         self._inside: dict[str, list[str]] = defaultdict(list)
         self._unlike_inside: dict[str, list[str]] = defaultdict(list)
         self._included_in: dict[str, list[str]] = defaultdict(list)
-        for language, table in by_language(name).items():
+        for language, table in tables(name).items():
             for ban, entry in table.items():
                 self._add(language, ban, entry)
         self._lengths: dict[str, set[int]] = defaultdict(set)
@@ -160,9 +169,15 @@ def _stem(word: str) -> str:
 
 
 def mentions_of(ban: str, text: Sequence[str]) -> list[Mention]:
-    """A listed allergen by all its words; any other thing where each of its own words is present."""
+    """An allergen or an everyday thing by all its words, in any language. Any other thing by its own."""
     if is_listed(ban):
         return [mention for mention in mentions(text) if mention.ban == ban]
+    translated = [mention for mention in lexicon("things").mentions(text) if mention.ban == ban]
+    return _without_repeats([*translated, *_as_spelled(ban, text)])
+
+
+def _as_spelled(ban: str, text: Sequence[str]) -> list[Mention]:
+    """Where each of its words is present."""
     wanted = [stem for word in tokens(ban) if (stem := _stem(word))]
     stems = [_stem(word) for word in text]
     if not wanted or not set(wanted) <= set(stems):

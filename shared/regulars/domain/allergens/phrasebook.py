@@ -10,8 +10,10 @@ from regulars.domain.words import fold
 _PLAIN = "en"
 
 
+@cache
 def languages() -> dict[str, dict[str, Any]]:
-    return by_language("phrases")
+    """A language that has only diets.toml has no phrases."""
+    return {code: {} for code in by_language("diets")} | by_language("phrases")
 
 
 def gathered(key: str) -> list[Any]:

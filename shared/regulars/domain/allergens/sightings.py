@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from regulars.domain.allergens.absence import said_absent
+from regulars.domain.allergens.guesses import guessed_mentions
 from regulars.domain.allergens.labels import any_of
 from regulars.domain.allergens.lexicon import HAN, Mention, lexicon, mentions_of, tokens
 from regulars.domain.allergens.vocabulary import label_mentions
 from regulars.domain.products import Product
 
-How = Literal["stated", "usual", "traces", "premises", "no_promise", "variant"]
+How = Literal["stated", "usual", "traces", "premises", "no_promise", "variant", "guessed"]
 
 _LISTS = ("ingredients", "allergens", "may_contain")
 _TRACES = re.compile(rf"\b{any_of('traces')}\b")
@@ -59,15 +60,17 @@ def as_written(words: Sequence[str]) -> str:
 def _scanned(lists: str, text: str, *, is_list: bool) -> tuple[list[str], list[Mention]]:
     """Kept while the same product is checked for its next ban."""
     words = tokens(text)
-    return words, lexicon(lists).mentions(words, label_mentions(lists, words) if is_list else ())
+    more = [*label_mentions(lists, words), *guessed_mentions(lists, words)] if is_list else []
+    return words, lexicon(lists).mentions(words, more)
 
 
 @lru_cache(maxsize=1024)
 def sightings(lists: str, where: str, text: str, ban: str) -> tuple[Sighting, ...]:
-    """Each mention in one field that is not plainly denied. `lists` is "allergens" or "foods"."""
+    """Each mention in one field that is not plainly denied. `lists` is "allergens", "foods" or "things"."""
     words, listed = _scanned(lists, text, is_list=where in _LISTS)
-    is_listed = ban in lexicon(lists).entries
-    own = [mention for mention in listed if mention.ban == ban] if is_listed else mentions_of(ban, words)
+    own = [mention for mention in listed if mention.ban == ban]
+    if lists == "things":
+        listed, own = [], list(dict.fromkeys([*mentions_of(ban, words), *own]))
     if not own:
         return ()
     allergens = _scanned("allergens", text, is_list=where in _LISTS)[1]
@@ -91,6 +94,8 @@ def _how(where: str, mention: Mention, before: str, after: str, *, is_absent: bo
         return None if is_spelled_out else "usual"
     if where == "may_contain" or _TRACES.search(before):
         return "traces"
+    if mention.tier == "guessed":
+        return "guessed"
     if where == "variants":
         return "variant"
     return "premises" if _PREMISES.search(before) else "stated"

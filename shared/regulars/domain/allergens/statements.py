@@ -58,6 +58,7 @@ def read_statements(text: str) -> Statements:
         reading.read_allergies(clause)
         reading.read_reactions(clause)
         reading.read_request(clause)
+    reading.read_harms()
     reading.read_likewise()
     reading.bind_loose_ends()
     bound = {statement.ban for statement in reading.allergies.values()}
@@ -158,9 +159,23 @@ class _Reading:
         for cue in cues.CAN_AGAIN.finditer(clause.text) if not clause.is_question else ():
             bans = things_after(_around(clause, cue)[1], anything=False)
             self.note(bans, clause, clause.subjects(cue.start()), denied=True)
-        for cue in cues.HARMS.finditer(clause.text):
-            bans, _ = things_before(_around(clause, cue)[0], anything=False)
-            self.note(bans, clause, clause.subjects(cue.end()))
+
+    def read_harms(self) -> None:
+        earlier = ""
+        for clause in self.clauses:
+            for cue in cues.HARMS.finditer(clause.text):
+                self.note(self._harmful(_around(clause, cue)[0], earlier), clause, clause.subjects(cue.end()))
+            earlier = clause.text
+
+    def _harmful(self, before: list[str], earlier: str) -> list[str]:
+        """The things before "make me sick". With "they" or no subject, those just named or asked to be left out."""
+        bans, _ = things_before(before, anything=False)
+        lead = " ".join(before)
+        refers_back = cues.REFERS_BACK.search(lead)
+        if bans or not refers_back:
+            return bans
+        named = (lead[: refers_back.start()].strip(" ,;:") or earlier.strip(" ,;:.!?")).split()
+        return self.avoid or things_before(named, anything=False)[0]
 
     def read_request(self, clause: Clause) -> None:
         about_one = clause.is_question and not cues.WANTS_SOME.search(clause.text)
@@ -170,11 +185,13 @@ class _Reading:
             if not {"allergy", "free"} & set(after[:3]) and after[:1] not in ([","], ["to"]):
                 absent += things_after(after, anything=False)
         for cue in re.finditer(r"\bfree\b(?! range)", clause.text):
-            before = _around(clause, cue)[0]
+            before, after = _around(clause, cue)
             bans, begins = things_before(before, anything=False)
             if not clause.is_question and cues.LIVES_WITHOUT.search(" ".join(before[:begins])):
                 for subject in clause.subjects(cue.start()):
                     self.note([ban for ban in bans if (ban, subject) not in self.kept_as_diet], clause, [subject])
+            elif about_one and after[:1] == ["?"]:
+                self.asked += bans
             else:
                 absent += bans
         if clause.is_question or re.search(r"\b(?:if|whether)\b", clause.text):

@@ -1,15 +1,15 @@
 """Which of our languages know a word of a label."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache, lru_cache
 
-from regulars.domain.allergens.lexicon import Mention, lexicon, phrases_in, spellings, tokens
+from regulars.domain.allergens.lexicon import Mention, lexicon, phrases_in, spellings, tables, tokens
 from regulars.domain.languages import by_language
 
-_LISTS = ("allergens", "foods")
+LISTS = ("allergens", "foods", "things")
 _SHORTEST_PART, _LONGEST_WORD = 3, 48
-_JOINTS = ("", "s", "n", "e", "en", "er", "es")
+_SHORTEST_TECHNICAL = 6
 
 
 def _spelled(listed: str) -> Iterator[str]:
@@ -18,8 +18,8 @@ def _spelled(listed: str) -> Iterator[str]:
 
 def _known_elsewhere(language: str) -> Iterator[str]:
     """The words that the language's other label files hold."""
-    for name in _LISTS:
-        for entry in by_language(name).get(language, {}).values():
+    for name in LISTS:
+        for entry in tables(name).get(language, {}).values():
             lists = (entry.get(key, "") for key in ("names", "words", "usually", "unlike", "on_labels"))
             yield from (word for phrase in spellings(",".join(lists)) for word in phrase)
     labels = by_language("labels").get(language, {})
@@ -29,17 +29,23 @@ def _known_elsewhere(language: str) -> Iterator[str]:
 
 class _Vocabulary:
     def __init__(self) -> None:
-        tables = by_language("ingredients")
-        self.small = {word for table in tables.values() for word in tokens(table.get("small", ""))}
+        files = by_language("ingredients")
+        self.small = {word for table in files.values() for word in tokens(table.get("small", ""))}
         self.languages: dict[str, set[str]] = defaultdict(set)
-        for language, table in tables.items():
-            for word in (*_spelled(table["words"]), *tokens(table.get("small", "")), *_known_elsewhere(language)):
+        for language, table in files.items():
+            for word in (
+                *_spelled(table.get("words", "")),
+                *tokens(table.get("small", "")),
+                *_known_elsewhere(language),
+            ):
                 self.languages[word].add(language)
-        self.ordinary = {code: set(tokens(table["words"])) for code, table in tables.items()}
+        self.ordinary = {code: set(tokens(table.get("words", ""))) for code, table in files.items()}
         """No allergen's word is among them, so a longer word that hides one stays unread."""
-        self.parts = {code: self.ordinary[code] for code, table in tables.items() if table.get("compounds")}
-        self.inflections = {code: table.get("inflections", "").split() for code, table in tables.items()}
-        self.endings = {code: tuple(table.get("endings", "").split()) for code, table in tables.items()}
+        self.parts = {code: self.ordinary[code] for code, table in files.items() if table.get("compounds")}
+        self.joints = {code: ["", *table.get("joints", "").split()] for code, table in files.items()}
+        self.prefixes = {code: table.get("prefixes", "").split() for code, table in files.items()}
+        self.inflections = {code: table.get("inflections", "").split() for code, table in files.items()}
+        self.endings = {code: tuple(table.get("endings", "").split()) for code, table in files.items()}
 
 
 _vocabulary = cache(_Vocabulary)
@@ -50,32 +56,70 @@ def is_small(word: str) -> bool:
     return word.isdigit() or (len(word) == 1 and word.isascii()) or word in _vocabulary().small
 
 
+def listed_words() -> Set[str]:
+    """Every word that a language's label files hold, with its plurals."""
+    return _vocabulary().languages.keys()
+
+
+def is_spelled_as_in(word: str, language: str) -> bool:
+    """Whether every three letters in a row of it also occur in that language's listed words."""
+    return _triples(word) <= _triples_of(language)
+
+
+def _triples(word: str) -> set[str]:
+    padded = f" {word} "
+    return {padded[at : at + 3] for at in range(len(word))}
+
+
+@cache
+def _triples_of(language: str) -> set[str]:
+    own = (word for word, languages in _vocabulary().languages.items() if language in languages)
+    return {triple for word in own for triple in _triples(word)}
+
+
+def is_spelled_right(word: str) -> bool:
+    """Whether it is a listed word, or one with an inflection."""
+    return word in listed_words() or is_small(word) or any(_inflected_in(word))
+
+
 @lru_cache(maxsize=50_000)
 def languages_of(word: str) -> frozenset[str]:
     vocabulary = _vocabulary()
     known = {*vocabulary.languages.get(word, ()), *_inflected_in(word)}
     if known or len(word) > _LONGEST_WORD:
         return frozenset(known)
-    compounds = (code for code, parts in vocabulary.parts.items() if _is_compound(word, parts))
-    chemicals = (code for code, endings in vocabulary.endings.items() if len(word) > 6 and word.endswith(endings))
-    return frozenset((*compounds, *chemicals))
+    compounds = (code for code, parts in vocabulary.parts.items() if _is_compound(word, parts, vocabulary.joints[code]))
+    return frozenset((*compounds, *_technical_in(word)))
+
+
+def is_technical(word: str) -> bool:
+    """Whether it ends as a chemical's name or a Latin one does."""
+    return bool(_technical_in(word))
+
+
+def _technical_in(word: str) -> list[str]:
+    endings = _vocabulary().endings
+    return [code for code in endings if len(word) >= _SHORTEST_TECHNICAL and word.endswith(endings[code])]
 
 
 def _inflected_in(word: str) -> Iterator[str]:
     vocabulary = _vocabulary()
     for code, inflections in vocabulary.inflections.items():
-        stems = (word.removesuffix(ending) for ending in inflections)
+        stems = [word.removesuffix(ending) for ending in inflections]
+        # "Whipping" is known by "whipped".
+        stems += [stem + ending for stem in stems if _SHORTEST_PART < len(stem) < len(word) for ending in inflections]
+        stems += [word.removeprefix(prefix) for prefix in vocabulary.prefixes[code]]
         if any(stem in vocabulary.ordinary[code] for stem in stems if len(stem) > _SHORTEST_PART):
             yield code
 
 
-def _is_compound(word: str, parts: set[str]) -> bool:
+def _is_compound(word: str, parts: set[str], joints: list[str]) -> bool:
     starts = {0}
     for start in range(len(word)):
         if start in starts:
             ends = (end for end in range(start + 2, len(word) + 1) if word[start:end] in parts)
             long_enough = (end for end in ends if end - start >= _SHORTEST_PART or (start and end == len(word)))
-            starts.update(end + len(joint) for end in long_enough for joint in _JOINTS if word.startswith(joint, end))
+            starts.update(end + len(joint) for end in long_enough for joint in joints if word.startswith(joint, end))
     return len(word) in starts
 
 

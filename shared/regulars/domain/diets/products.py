@@ -1,12 +1,10 @@
 """What a product's own fields say about one diet."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-from regulars.domain.allergens.findings import Finding, check, has_whole_ingredients
-from regulars.domain.allergens.labels import any_of
+from regulars.domain.allergens.findings import FROM_ANIMALS, Finding, check, has_whole_ingredients
+from regulars.domain.allergens.imitations import is_called, is_imitation
 from regulars.domain.allergens.lexicon import is_listed
 from regulars.domain.allergens.sightings import Sighting, fields, sightings
 from regulars.domain.diets import Diet
@@ -27,11 +25,7 @@ class _Rule(NamedTuple):
 
 _SEAFOOD = ("fish", "crustaceans", "molluscs")
 _RULES: dict[Diet, _Rule] = {
-    "vegan": _Rule(
-        ("meat", *_SEAFOOD, "gelatine", "milk", "eggs", "animal products", "insects", "wool"),
-        ("rennet",),
-        minds_traces=False,
-    ),
+    "vegan": _Rule(FROM_ANIMALS, ("rennet",), minds_traces=False),
     "vegetarian": _Rule(("meat", *_SEAFOOD, "gelatine"), ("insects", "rennet"), minds_traces=False),
     "pescatarian": _Rule(("meat",), ("gelatine of meat", "insects", "rennet"), minds_traces=False),
     "halal": _Rule(("pork", "alcohol"), ("meat", "gelatine of meat", "insects", "rennet")),
@@ -41,10 +35,6 @@ _RULES: dict[Diet, _Rule] = {
     "no alcohol": _Rule(("alcohol",)),
 }
 _AS_AN_ALLERGY: dict[Diet, str] = {"gluten-free": "gluten", "dairy-free": "milk"}
-_IMITATION_BEFORE = re.compile(rf"\b{any_of('imitation_before')}$")
-_IMITATION_AFTER = re.compile(rf"{any_of('imitation_after')}\b")
-_DENIED = re.compile(rf"\b{any_of('not')} $")
-_NOT_FROM_MEAT = ("milk", "eggs", "animal products", "wool", "alcohol")
 
 
 def check_diet(product: Product, diet: Diet) -> Finding:
@@ -83,31 +73,7 @@ def _found(product: Product, things: tuple[str, ...]) -> Iterator[Sighting]:
     for where, text in fields(product):
         for thing in things:
             found = sightings("allergens" if is_listed(thing) else "foods", where, text, thing)
-            yield from (seen for seen in found if not _is_imitation(seen))
-
-
-def _is_imitation(seen: Sighting) -> bool:
-    """Such as "plant-based chicken". Vegetarian cheese is still made of milk, and vegan wine is still wine."""
-    if seen.ban == "alcohol":
-        return _is_called(seen, "no alcohol")
-    if _IMITATION_BEFORE.search(seen.before) or _IMITATION_AFTER.match(seen.after):
-        return True
-    return _is_called(seen, "vegan") or (seen.ban not in _NOT_FROM_MEAT and _is_called(seen, "vegetarian"))
-
-
-@cache
-def _called(diet: Diet, between: int) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    label = any_of(f"diets.{diet}")
-    word = rf"(?!(?:{any_of('and')}|{any_of('or')}|{any_of('with')})\b)\w+"
-    before = re.compile(rf"\b{label}(?: {word}){{0,{between}}}$")
-    return before, re.compile(rf"(?:{word} ){{0,{between}}}(?:\( )?{label}(?:$| [^\w])")
-
-
-def _is_called(seen: Sighting, diet: Diet, *, between: int = 0) -> bool:
-    """Whether this one ingredient carries the diet's name, with at most so many words between them."""
-    before, after = _called(diet, between)
-    label = before.search(seen.before)
-    return not _DENIED.search(seen.before[: label.start()]) if label else bool(after.match(seen.after))
+            yield from (seen for seen in found if not is_imitation(seen))
 
 
 def _is_in_doubt(seen: Sighting, product: Product, diet: Diet) -> bool:
@@ -117,4 +83,4 @@ def _is_in_doubt(seen: Sighting, product: Product, diet: Diet) -> bool:
         return rule.minds_traces and seen.ban in rule.never
     if seen.how == "usual" and not seen.is_in_list and (is_listed(seen.ban) or has_whole_ingredients(product)):
         return False
-    return not is_labelled(product, diet) and not any(_is_called(seen, one, between=2) for one in labels_for(diet))
+    return not is_labelled(product, diet) and not any(is_called(seen, one, between=2) for one in labels_for(diet))
