@@ -73,7 +73,9 @@ def _slips(word: str) -> Phrase:
     """The listed words that are one letter or one swap away, whichever letters are doubled."""
     near = {*_one_edit_from(word), *_one_edit_from(word.removesuffix("s"))} if len(word) > _SHORTEST else set()
     near.update(*(_by_single_letters().get(_single_letters(form), ()) for form in (word, *_longer_edits(word))))
-    return tuple(sorted(one for one in near if one in listed_words() and len(one) >= _SHORTEST))
+    listed = sorted(one for one in near if one in listed_words() and len(one) >= _SHORTEST)
+    # A first letter is seldom the wrong one.
+    return tuple([one for one in listed if one[0] == word[0]] or listed)
 
 
 def _longer_edits(word: str) -> Iterator[str]:

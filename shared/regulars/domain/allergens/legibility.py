@@ -19,13 +19,15 @@ _KNOWN_IN_OWN = 0.6
 _SECOND_LANGUAGE = 5
 """The words of its own that a language needs to count as a further one of the list."""
 _MOST_GUESSED = 0.15
-"""The share of its items that may be only guessed at. Any list may have one such item."""
+"""The items that may be only guessed at, for each word of a list. Any list may have one such item."""
 _SHORTEST_TRANSLATED = 3
 _FEWEST_INSIDE = 3
 """Fewer words in brackets may only describe a thing: "(roasted, salted)"."""
 _LONG_LIST = 40
 """The tokens from which an export may have cut a list off."""
 _MOST_RARE = 2
+"""The items that may pass on their spelling alone."""
+_OF_TRADE_NAMES = "en"
 _INITIALS = 3
 _REACH = 40
 _CODE = re.compile(r"[a-z]{2}|[ivx]{3}")
@@ -59,31 +61,37 @@ def _is_read(text: str) -> bool:
     if not unknown:
         return bool(items)
     words = [word for item in items for word in item.words]
-    unread = [item for item in items if unknown.issuperset(item.words)]
-    if len(unread) > max(1, _MOST_GUESSED * len(items)):
+    unread = [item for item in items if unknown.issuperset(item.words) and not _is_code(item)]
+    if len(unread) > max(1, _MOST_GUESSED * len(words)):
         return False
     known = [word for word in words if word not in unknown]
     strange = [item for item in unread if not _is_accounted_for(item, every)]
     if len(strange) > _MOST_RARE or not all(_looks_native(item, known) for item in strange):
         return False
     # A word that is guessed at counts half against the list.
-    size = len(words) - sum(word in unknown and is_guessable(word) for word in words) / 2
+    guessed = [word for word in words if word in unknown and (is_guessable(word) or _CODE.fullmatch(word))]
+    size = len(words) - len(guessed) / 2
     return len(known) >= _KNOWN_IN_ANY * size or _in_own_languages(known) >= _KNOWN_IN_OWN * size
+
+
+def _is_code(item: _Item) -> bool:
+    """Such as a recycling mark, or the "ii" of an additive's number."""
+    return all(_CODE.fullmatch(word) for word in item.words)
 
 
 def _is_accounted_for(item: _Item, every: list[str]) -> bool:
     """An item of which no word is known could be any allergen, however long the list, unless something explains it."""
-    is_a_code = all(_CODE.fullmatch(word) for word in item.words)
     is_initials = every[item.end : item.end + 1] == [")"] and len("".join(item.words)) <= _INITIALS
     is_guessed = any(map(is_guessable, item.words))
     is_cut_off = item.end == len(every) and len(every) > _LONG_LIST and bool(cut_off(every))
-    return is_a_code or is_initials or is_cut_off or is_guessed or _is_spelled_out(every[item.end : item.end + _REACH])
+    return is_initials or is_cut_off or is_guessed or _is_spelled_out(every[item.end : item.end + _REACH])
 
 
 def _looks_native(item: _Item, known: Sequence[str]) -> bool:
     """Whether it is one word, spelled as the list's own language spells: a rare ingredient, and not a foreign one."""
     votes = Counter(language for word in known for language in sorted(languages_of(word)))
-    return len(item.words) == 1 and any(is_spelled_as_in(item.words[0], main) for main, _ in votes.most_common(1))
+    languages = [*(main for main, _ in votes.most_common(1)), _OF_TRADE_NAMES]
+    return len(item.words) == 1 and any(is_spelled_as_in(item.words[0], language) for language in languages)
 
 
 @cache
