@@ -85,12 +85,12 @@ def test_an_allergy_in_the_note_of_a_cart_is_kept(world):
 
 
 def test_the_model_adds_an_allergy_that_code_cannot_read(shop):
-    text = "sono allergica alle fragole"
+    text = "sono allergica al rabarbaro"
 
-    turn = shop.says("u1", text, understood=allergy("fragole", text))
+    turn = shop.says("u1", text, understood=allergy("rabarbaro", text))
 
-    assert shop.facts("u1") == ["Allergic to fragole"]
-    assert "noted the allergy to fragole" in turn["reply"]
+    assert shop.facts("u1") == ["Allergic to rabarbaro"]
+    assert "noted the allergy to rabarbaro" in turn["reply"]
 
 
 def test_someone_elses_allergy_is_theirs_and_binds_unless_it_is_plainly_not_for_them(shop):

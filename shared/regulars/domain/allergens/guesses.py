@@ -1,6 +1,7 @@
 """What a label's word may stand for when no list has it: a slip, words run together, or a word cut short."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby, islice, takewhile
@@ -43,8 +44,12 @@ def guessed_mentions(lists: str, words: Sequence[str]) -> Iterator[Mention]:
 
 
 def cut_off(words: Sequence[str]) -> Phrase:
-    """What a text's last word may have been, if it stops in the middle of one."""
-    return _beginning_with(words[-1]) if words and _is_in_doubt(words[-1]) else ()
+    """What a text's last word may have been, in the text's language, if it stops in the middle of one."""
+    if not words or not _is_in_doubt(words[-1]):
+        return ()
+    votes = Counter(language for word in words for language in sorted(languages_of(word)))
+    own = {language for language, _ in votes.most_common(1)}
+    return tuple(whole for whole in _beginning_with(words[-1]) if own & languages_of(whole))
 
 
 def _tier(found: Mention) -> str:
@@ -73,9 +78,7 @@ def _slips(word: str) -> Phrase:
     """The listed words that are one letter or one swap away, whichever letters are doubled."""
     near = {*_one_edit_from(word), *_one_edit_from(word.removesuffix("s"))} if len(word) > _SHORTEST else set()
     near.update(*(_by_single_letters().get(_single_letters(form), ()) for form in (word, *_longer_edits(word))))
-    listed = sorted(one for one in near if one in listed_words() and len(one) >= _SHORTEST)
-    # A first letter is seldom the wrong one.
-    return tuple([one for one in listed if one[0] == word[0]] or listed)
+    return tuple(sorted(one for one in near if one in listed_words() and len(one) >= _SHORTEST))
 
 
 def _longer_edits(word: str) -> Iterator[str]:
