@@ -16,7 +16,7 @@ from regulars.app.ops.sweep import sweep
 from regulars.cli.local.gateway import http_event
 from regulars.cli.local.runtime import Local
 from regulars.domain.business import Business
-from regulars.settings import Settings
+from regulars.wiring import load_settings
 
 NOW = datetime(2027, 3, 15, 10, tzinfo=UTC)  # A Monday.
 MODEL_HOST = "model.test"
@@ -87,7 +87,7 @@ class World:
             return self.hosts.get(request.url.host, self.platforms.handle)(request)
 
         http = httpx.Client(transport=httpx.MockTransport(route))
-        return Local(Settings.load(_env_file=None, **self._given), keeps=self._keeps, http=http)
+        return Local(load_settings(_env_file=None, **self._given), keeps=self._keeps, http=http)
 
     @property
     def app(self):

@@ -13,6 +13,7 @@ from regulars.cli.local.template import read_template
 from regulars.cli.stack import stored_parameters
 from regulars.domain.errors import BadInput
 from regulars.settings import ENV_FILE, Settings, found_settings
+from regulars.wiring import load_settings
 
 _GENERATED = ("regulars_api_key", "dash_key")
 # The sweeper renews this one in SSM, while the copy in `.env` runs out.
@@ -58,7 +59,7 @@ class StackConfig:
             if field in Settings.model_fields and _is_secret(field) and field not in given
         }
         new = {field: secrets.token_urlsafe(32) for field in _GENERATED if field not in given and field not in kept}
-        settings = Settings.load(ENV_FILE, **kept | new, regulars_deployed=True)
+        settings = load_settings(ENV_FILE, **kept | new, regulars_deployed=True)
         values = {
             field: value if isinstance(value, str) else json.dumps(value)
             for field, value in settings.model_dump(mode="json", exclude_unset=True).items()

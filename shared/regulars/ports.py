@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from regulars.domain.customers import Customer
+from regulars.domain.customers import Customer, PastMessage
 from regulars.domain.usage import Meter
 
 Answer = TypeVar("Answer", bound=BaseModel)
@@ -57,12 +57,9 @@ class MessagePart:
     template_values: tuple[str, ...] = ()
 
 
-class Channel(Protocol):
+class Sender(Protocol):
     idempotent: bool
     """Whether sending the same part again within a day cannot reach the person twice."""
-
-    def split(self, text: str) -> list[str]:
-        """Cut a text into parts that each fit one message, keeping links and characters whole."""
 
     def send(self, part: MessagePart) -> str:
         """Hand over one part and give the platform's id for it. Tries once.
@@ -72,6 +69,21 @@ class Channel(Protocol):
 
     def check(self) -> str:
         """Prove the credentials with a call that sends nothing, and say what was found."""
+
+
+class Channel(Sender, Protocol):
+    def split(self, text: str) -> list[str]:
+        """Cut a text into parts that each fit one message, keeping links and characters whole."""
+
+
+class Profiles(Protocol):
+    """What a platform knows of someone who writes on it."""
+
+    def name_of(self, channel: str, address: str) -> str:
+        """Empty when it will not say."""
+
+    def history(self, channel: str, address: str) -> list[PastMessage]:
+        """Their latest messages, oldest first. Raises a ServiceError."""
 
 
 class Directory(Protocol):

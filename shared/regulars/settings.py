@@ -22,11 +22,6 @@ from regulars.domain.errors import BadInput
 from regulars.domain.usage import ModelCall
 
 ENV_FILE = Path(".env")
-_CHANNEL_NEEDS = {
-    "resend_email": ("resend_api_key", "email_from"),
-    "whatsapp": ("whatsapp_token", "whatsapp_phone_number_id", "meta_app_secret"),
-    "sms": ("twilio_account_sid", "twilio_auth_token", "twilio_from"),
-}
 
 
 def _secret() -> Any:
@@ -129,7 +124,7 @@ class Settings(Target):
     embedding_base_url: str = ""
     embedding_api_key: str = _secret()
 
-    channel: Literal["console", "resend_email", "whatsapp", "sms"] = "console"
+    channel: str = "console"  # `wiring.load_settings` checks it against the table of channels.
     outreach_per_second: float = Field(2, gt=0)
     resend_api_key: str = _secret()
     resend_webhook_secret: str = _secret()
@@ -187,7 +182,7 @@ class Settings(Target):
         return self.owner_ids.replace(";", ",").replace(",", " ").split()
 
     def _missing(self) -> list[str]:
-        needs = dict.fromkeys(_CHANNEL_NEEDS.get(self.channel, ()), f"CHANNEL is {self.channel}")
+        needs: dict[str, str] = {}
         if not self.uses_stand_in:
             why = f"LLM_PROVIDER is {self.llm_provider} (LLM_MOCK_MODE=true runs without a model)"
             if self.llm_provider == "anthropic":

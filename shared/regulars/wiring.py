@@ -4,12 +4,15 @@ import os
 import time
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, NoRegionError, ProfileNotFound
 
+from regulars.adapters.channels.console import Console
+from regulars.adapters.channels.table import open_channels, require_outreach_channel
 from regulars.adapters.parameters import parameters_under
 from regulars.adapters.queue import Queue
 from regulars.adapters.store.store import Store
@@ -17,14 +20,14 @@ from regulars.adapters.store.table import Table
 from regulars.app.log import log_failure
 from regulars.domain.errors import BadInput
 from regulars.domain.messages import API
-from regulars.settings import Settings
+from regulars.settings import ENV_FILE, Settings
 
 if TYPE_CHECKING:
     import httpx
 
-    from regulars.adapters.channels.meta_graph import MetaGraph
     from regulars.adapters.media import Media
     from regulars.adapters.models.embeddings import Embeddings
+    from regulars.adapters.senders.meta_graph import MetaGraph
     from regulars.adapters.store.checkpoints import Checkpoints
     from regulars.adapters.web_search import WebSearch
     from regulars.agent.graph import Agent
@@ -34,6 +37,13 @@ _AWS = Config(
     connect_timeout=3, read_timeout=10, retries={"mode": "standard", "max_attempts": 4}, max_pool_connections=20
 )
 _SECRETS_MAX_AGE = 300
+
+
+def load_settings(_env_file: Path | None = ENV_FILE, **given: Any) -> Settings:
+    """As `Settings.load`, with CHANNEL checked against the table of channels."""
+    settings = Settings.load(_env_file, **given)
+    require_outreach_channel(settings)
+    return settings
 
 
 class Wired:
@@ -112,14 +122,11 @@ class Wired:
 
     @cached_property
     def channels(self) -> "dict[str, Channel]":
-        from regulars.adapters.channels.registry import open_channels
-
-        channels = open_channels(self.settings, self.http, lambda: self.instagram_token)
-        return channels | {API: channels["console"]}
+        return open_channels(self.settings, self.http, lambda: self.instagram_token) | {API: Console()}
 
     @cached_property
     def meta(self) -> "MetaGraph":
-        from regulars.adapters.channels.meta_graph import MetaGraph
+        from regulars.adapters.senders.meta_graph import MetaGraph
 
         return MetaGraph(self.settings, self.http, lambda: self.instagram_token)
 
@@ -172,7 +179,7 @@ class Deployed:
 
     def _build(self, secrets: dict[str, str]) -> Wired:
         stored = {name: value for name, value in secrets.items() if not os.environ.get(name.upper())}
-        return Wired(Settings.load(None, **stored | {"regulars_now": None}), self._session)
+        return Wired(load_settings(None, **stored | {"regulars_now": None}), self._session)
 
     def _read_secrets(self) -> dict[str, str]:
         path = os.environ.get("REGULARS_SECRETS_PATH")

@@ -9,9 +9,9 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from harness.platforms import NO_CONNECTION, TIMEOUT_AFTER, Error
-from regulars.adapters.channels.meta_graph import MetaGraph
-from regulars.adapters.channels.registry import open_channels
 from regulars.adapters.channels.splitting import split, utf8_bytes, utf16_units
+from regulars.adapters.channels.table import open_channels
+from regulars.adapters.senders.meta_graph import MetaGraph
 from regulars.domain.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
 from regulars.ports import MessagePart
 from regulars.settings import Settings

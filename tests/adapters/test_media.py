@@ -15,7 +15,8 @@ from harness.platforms import PHOTO, Error
 from regulars.adapters.media import Media
 from regulars.adapters.video import Clip, answer_invocation, lambda_frames, sample_frames
 from regulars.adapters.web_search import WebSearch
-from regulars.adapters.webhooks import SignedRequest, read_webhook
+from regulars.adapters.webhooks.reading import read_webhook
+from regulars.adapters.webhooks.signatures import SignedRequest
 from regulars.domain.errors import Refused, Unavailable
 from regulars.domain.events import Attachment
 from regulars.domain.usage import Meter

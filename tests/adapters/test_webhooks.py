@@ -9,7 +9,9 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from harness.platforms import Delivery, Platforms
-from regulars.adapters.webhooks import SignedRequest, handshake, read_webhook
+from regulars.adapters.webhooks.meta import handshake
+from regulars.adapters.webhooks.reading import read_webhook
+from regulars.adapters.webhooks.signatures import SignedRequest
 from regulars.domain.errors import BadInput, BadSignature
 from regulars.domain.events import Attachment, Event
 from regulars.settings import Settings
@@ -225,7 +227,8 @@ def test_what_is_meant_for_another_number_or_route_is_dropped():
 
 
 def test_reading_a_webhook_loads_no_heavy_library():
-    script = "import sys, regulars.adapters.webhooks; print({'httpx', 'boto3', 'babel', 'jinja2'} & sys.modules.keys())"
+    heavy = {"httpx", "boto3", "babel", "jinja2"}
+    script = f"import sys, regulars.adapters.webhooks.reading; print({heavy} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from regulars.domain.errors import BadInput
-from regulars.settings import Settings
+from regulars.wiring import load_settings
 
 
 def test_a_message_is_answered_with_its_turn_while_others_are_served(world):
@@ -239,7 +239,7 @@ def test_the_openapi_document_describes_the_routes(shared_shop):
 )
 def test_a_missing_or_wrong_setting_is_named_at_start(given, named):
     with pytest.raises(BadInput, match=named):
-        Settings.load(_env_file=None, **given)
+        load_settings(_env_file=None, **given)
 
 
 def test_logs_hold_no_message_and_no_secret(world, caplog):

@@ -9,7 +9,7 @@ from regulars.agent.services import Services
 if TYPE_CHECKING:
     import httpx
 
-    from regulars.adapters.channels.meta_graph import MetaGraph
+    from regulars.adapters.senders.meta_graph import MetaGraph
     from regulars.adapters.store.checkpoints import Checkpoints
     from regulars.agent.graph import Agent
     from regulars.ports import Channel

@@ -8,8 +8,8 @@ import boto3
 
 from regulars.cli.local.runtime import Local
 from regulars.cli.stack import aws_errors, stack_settings
-from regulars.settings import Settings, Target
-from regulars.wiring import Wired
+from regulars.settings import Target
+from regulars.wiring import Wired, load_settings
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def open_app(*, publishes: bool = True, **given: Any) -> Iterator[tuple[Wired, L
     if stack := Target.load().regulars_stack:
         with aws_errors():
             session = boto3.Session()
-            yield Wired(Settings.load(**stack_settings(stack, session), regulars_now=None), session), None
+            yield Wired(load_settings(**stack_settings(stack, session), regulars_now=None), session), None
         return
-    with Local(Settings.load(**given), publishes=publishes) as local:
+    with Local(load_settings(**given), publishes=publishes) as local:
         yield local.app, local

@@ -13,8 +13,8 @@ from regulars.cli.local.runtime import DEFAULT_PORT, Local
 from regulars.cli.terminal import STAND_IN, out, said
 from regulars.domain.errors import BadInput
 from regulars.ports import MessagePart
-from regulars.settings import Settings
 from regulars.web import doors
+from regulars.wiring import load_settings
 
 
 class _Printed:
@@ -33,7 +33,7 @@ class _Printed:
 
 def serve(port: Annotated[int, typer.Option(help="On 127.0.0.1. 0 takes a free one.")] = DEFAULT_PORT) -> None:
     """Run the real handlers, queue and timers on this machine."""
-    settings = Settings.load()
+    settings = load_settings()
     if settings.regulars_stack:
         raise BadInput("REGULARS_STACK is set, and a stack serves itself. Unset it to run on this machine.")
 

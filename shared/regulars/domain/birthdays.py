@@ -1,7 +1,7 @@
 """When a birthday falls, and where its greeting may go."""
 
 from calendar import isleap
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -12,6 +12,8 @@ from regulars.domain.receipts import Recommendation
 from regulars.domain.silence import Withheld
 
 LOOK_AHEAD = timedelta(hours=48)  # 09:00 in Auckland is past by 09:00 in Shanghai.
+# What a channel reaches someone by. "own" is an id that only the platform gives out.
+AddressKind = Literal["phone", "email", "own", "any"]
 
 
 class Greeting(Value):
@@ -73,15 +75,16 @@ def coming(birthday: Birthday, zone: ZoneInfo, hour: int, now: datetime) -> Occa
     return None
 
 
-def way_to_greet(customer: Customer, channels: Sequence[str]) -> Way | Withheld:
+def way_to_greet(customer: Customer, channels: Mapping[str, AddressKind]) -> Way | Withheld:
     """The first of these channels that they have an address on and consented to, with the address; else why none."""
     if not (customer.email_consent or customer.phone_consent):
         return Withheld.NO_CONSENT
-    for channel in channels:
-        if channel == "console":
-            return Way(channel, customer.email or customer.phone or customer.id)
-        by_email = channel == "resend_email"
-        address = customer.email if by_email else customer.phone
-        if address and (customer.email_consent if by_email else customer.phone_consent):
+    agreed = {
+        "email": customer.email if customer.email_consent else "",
+        "phone": customer.phone if customer.phone_consent else "",
+        "any": customer.email or customer.phone or customer.id,
+    }
+    for channel, kind in channels.items():
+        if address := agreed.get(kind):
             return Way(channel, address)
     return Withheld.NO_ADDRESS

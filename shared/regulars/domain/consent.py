@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from regulars.domain.business import QuietHours
 
 WINDOW = timedelta(hours=24)
-WINDOWED = ("messenger", "instagram", "whatsapp")
 Change = Literal["stop", "start", "no_marketing", "bounced", "complained"]
 
 

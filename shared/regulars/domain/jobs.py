@@ -14,7 +14,7 @@ from pydantic import (
 
 from regulars.domain.base import Value
 from regulars.domain.effects import AnyEffect
-from regulars.domain.messages import PLATFORMS, Message
+from regulars.domain.messages import API, Message
 
 ReviewAction = Literal["send", "edit", "redo", "hand_off", "cancel"]
 
@@ -80,10 +80,13 @@ class MessageJob(DraftJob):
     edits: int = 0
     alone: bool = False
     """Never part of a burst: a STOP or START."""
+    singly: bool = False
+    """Its channel has each message answered by itself, in order."""
 
     @property
     def in_bursts(self) -> bool:
-        return self.thread in PLATFORMS and not self.alone
+        is_from_platform = self.thread.partition(":")[0] not in ("", API)
+        return is_from_platform and not (self.alone or self.singly)
 
 
 class BirthdayJob(DraftJob):

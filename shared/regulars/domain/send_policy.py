@@ -6,13 +6,12 @@ from zoneinfo import ZoneInfo
 
 from regulars.domain.business import Business
 from regulars.domain.business_state import BusinessState
-from regulars.domain.consent import WINDOW, WINDOWED, Consent, quiet_until
+from regulars.domain.consent import WINDOW, Consent, quiet_until
 from regulars.domain.conversation import Conversation
 from regulars.domain.messages import Message
 from regulars.domain.silence import Reason, Silence, Withheld
 
 WINDOW_CLOSED = "the platform's 24-hour window has closed"
-_RINGS = ("sms", "whatsapp")
 _STILL_AWAKE = timedelta(hours=1)
 
 
@@ -42,7 +41,11 @@ def block_reason(
     business: Business,
     consent: Consent,
     now: datetime,
+    *,
+    has_window: bool,
+    rings: bool,
 ) -> Wait | Cancel | Fail | None:
+    """`has_window` and `rings` are traits of the message's channel."""
     if message.not_after and now >= message.not_after:
         return Cancel(Withheld.TOO_LATE)
     if message.trigger != "consent" and (refusal := consent.refusal(marketing=message.trigger == "birthday")):
@@ -52,11 +55,11 @@ def block_reason(
     if paused := _pause(message, conversation, shop, now):
         return paused
     heard = conversation.heard.get(message.channel)
-    needs_window = message.channel in WINDOWED and not message.template
+    needs_window = has_window and not message.template
     closes = heard + WINDOW if heard and needs_window else None
     if needs_window and not (closes and now < closes):
         return Fail(WINDOW_CLOSED)
-    if not _could_wake_them(message, heard, now):
+    if not (rings and _could_wake_them(message, heard, now)):
         return None
     morning = quiet_until(now, ZoneInfo(message.timezone or "UTC"), business.quiet_hours)
     # A reply must not wait until its window has closed.
@@ -66,7 +69,7 @@ def block_reason(
 def _could_wake_them(message: Message, heard: datetime | None, now: datetime) -> bool:
     """A reply to someone who has just written wakes nobody, and a reminder comes when it was asked for."""
     is_late_reply = message.trigger == "message" and heard is not None and now > heard + _STILL_AWAKE
-    return message.channel in _RINGS and (message.trigger == "birthday" or is_late_reply)
+    return message.trigger == "birthday" or is_late_reply
 
 
 def _pause(message: Message, conversation: Conversation, shop: BusinessState, now: datetime) -> Wait | Cancel | None:

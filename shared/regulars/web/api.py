@@ -1,19 +1,23 @@
 """Everything that the webhook function serves: platforms' webhooks, the unsubscribe page and the JSON routes."""
 
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from html import escape
 from typing import Any
 
-from regulars.adapters.webhooks import SignedRequest, handshake, read_webhook
+from regulars.adapters.channels.entry import Webhook
+from regulars.adapters.channels.table import WEBHOOKS
+from regulars.adapters.webhooks.reading import read_webhook
+from regulars.adapters.webhooks.signatures import SignedRequest
 from regulars.app.app import App
 from regulars.app.inbound.platform_events import take_events
 from regulars.app.inbound.unsubscribe import address_behind, unsubscribe
+from regulars.settings import Settings
 from regulars.web.http import NO_SNIFFING, Endpoint, Request, Response, json_problem, json_response
 from regulars.web.routing import CrossOrigin, Endpoints, Handler, handler_of
 
 MAX_WEBHOOK_BYTES = 3_500_000  # WhatsApp sends up to 3 MB.
 _CROSS_ORIGIN = CrossOrigin()  # No page of another site may call any route.
-_META = ("messenger", "instagram", "whatsapp")
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width,initial-scale=1"><meta name="color-scheme" content="light dark">
 <body style="font:18px/1.5 system-ui,sans-serif;max-width:28em;margin:15vh auto;padding:0 1em"><h1>{title}</h1>{body}"""
@@ -31,8 +35,12 @@ def api() -> Handler:
 
 
 def _webhooks() -> Endpoints:
-    endpoints: dict[tuple[str, str], Endpoint] = {("GET", f"/webhook/{platform}"): _verify for platform in _META}
-    return endpoints | {("POST", f"/webhook/{name}"): partial(_webhook, name) for name in (*_META, "sms", "resend")}
+    endpoints: dict[tuple[str, str], Endpoint] = {}
+    for path, webhook in WEBHOOKS.items():
+        endpoints["POST", f"/webhook/{path}"] = partial(_webhook, webhook)
+        if webhook.handshake:
+            endpoints["GET", f"/webhook/{path}"] = partial(_verify, webhook.handshake)
+    return endpoints
 
 
 @cache
@@ -61,17 +69,17 @@ def _openapi(request: Request) -> Response:
     return json_response(document(request.app.settings.public_url))
 
 
-def _verify(request: Request) -> Response:
+def _verify(handshake: Callable[[Mapping[str, str], Settings], str], request: Request) -> Response:
     return Response(200, "text/plain", handshake(request.query, request.app.settings), NO_SNIFFING)
 
 
-def _webhook(platform: str, request: Request) -> Response:
+def _webhook(webhook: Webhook, request: Request) -> Response:
     app = request.app
     signed = SignedRequest(
         request.content(MAX_WEBHOOK_BYTES), request.headers, app.settings.public_url + request.target
     )
-    take_events(app, read_webhook(platform, signed, app.settings, app.now()))
-    return Response(200, "text/xml", "<Response></Response>") if platform == "sms" else json_response({"status": "ok"})
+    take_events(app, read_webhook(webhook.path, signed, app.settings, app.now()))
+    return Response(200, *webhook.acknowledgement) if webhook.acknowledgement else json_response({"status": "ok"})
 
 
 def _ask_to_unsubscribe(request: Request, token: str) -> Response:

@@ -1,5 +1,6 @@
 """The channel that goes nowhere: the stored interaction is the delivery."""
 
+from regulars.adapters.channels.entry import ChannelEntry, Outreach
 from regulars.ports import MessagePart
 
 
@@ -14,3 +15,13 @@ class Console:
 
     def check(self) -> str:
         return "Messages are stored, and sent nowhere."
+
+
+CHANNEL = ChannelEntry(
+    name="console",
+    label="Practice channel",
+    sender=lambda connection: Console(),
+    is_checked=False,
+    address="any",
+    outreach=Outreach(rank=None, is_paced=False),
+)

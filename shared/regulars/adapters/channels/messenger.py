@@ -1,69 +1,39 @@
-"""Messenger and Instagram, which share Meta's Send API."""
+"""Facebook Messenger."""
 
-from collections.abc import Callable
+from datetime import datetime
+from functools import partial
 
-import httpx
-
-from regulars.adapters.channels.graph_api import GraphApi, is_instagram_login
-from regulars.adapters.channels.splitting import split, utf8_bytes
-from regulars.adapters.webhooks.messenger import MARKER_PREFIX
-from regulars.domain.errors import Refused
-from regulars.ports import MessagePart
+from regulars.adapters.channels import meta
+from regulars.adapters.channels.entry import ChannelEntry, Connection, Webhook
+from regulars.adapters.webhooks import messenger
+from regulars.adapters.webhooks.meta import handshake, unwrap
+from regulars.adapters.webhooks.signatures import SignedRequest
+from regulars.domain.events import Event
+from regulars.ports import Sender
 from regulars.settings import Settings
 
 
-class Messenger:
-    idempotent = False
+def _sender(connection: Connection) -> Sender:
+    from regulars.adapters.senders.messenger import Messenger
 
-    def __init__(self, settings: Settings, http: httpx.Client) -> None:
-        self._graph = GraphApi("messenger", settings, http, lambda: settings.messenger_token)
-
-    def split(self, text: str) -> list[str]:
-        return split(text, 1999)
-
-    def send(self, part: MessagePart) -> str:
-        message = {"text": part.text, "metadata": MARKER_PREFIX + part.key}
-        body = {"recipient": {"id": part.to}, "messaging_type": "RESPONSE", "message": message}
-        return self._graph.send("me/messages", body)
-
-    def check(self) -> str:
-        page = self._graph.get("me", fields="name")["name"].text
-        subscription = _subscription(self._graph, ("messages", "message_echoes"), self._graph.settings.meta_app_id)
-        return f"Page {page}, {subscription}"
+    return Messenger(connection.settings, connection.http)
 
 
-class Instagram:
-    idempotent = False
-
-    def __init__(self, settings: Settings, http: httpx.Client, token: Callable[[], str]) -> None:
-        self._graph = GraphApi("instagram", settings, http, token)
-
-    def split(self, text: str) -> list[str]:
-        return split(text, 1000, utf8_bytes)
-
-    def send(self, part: MessagePart) -> str:
-        kind = {} if is_instagram_login(self._graph.token()) else {"messaging_type": "RESPONSE"}
-        return self._graph.send("me/messages", {"recipient": {"id": part.to}, "message": {"text": part.text}, **kind})
-
-    def check(self) -> str:
-        if is_instagram_login(self._graph.token()):
-            account = self._graph.get("me", fields="username")
-            app_id = ""  # Instagram Login has an app id of its own.
-        else:
-            page = self._graph.get("me", fields="instagram_business_account{username}")
-            account = page["instagram_business_account"]
-            app_id = self._graph.settings.meta_app_id
-        if not account:
-            mend = "the token's Page has no Instagram professional account; link one in the Page's settings"
-            raise Refused("instagram", mend, cause="account")
-        return f"Account @{account['username'].text}, {_subscription(self._graph, ('messages',), app_id)}"
+def _read(request: SignedRequest, settings: Settings, now: datetime) -> list[Event]:
+    read = partial(messenger.read, "messenger", settings=settings)
+    return unwrap(request, read, channel="messenger", about="page", secret=settings.meta_app_secret)
 
 
-def _subscription(graph: GraphApi, needed: tuple[str, ...], app_id: str) -> str:
-    apps = [app for app in graph.get("me/subscribed_apps")["data"] if app_id in ("", app["id"].text)]
-    fields = sorted({field.text for app in apps for field in app["subscribed_fields"]})
-    if missing := [field for field in needed if field not in fields]:
-        wanted = ",".join([*fields, *missing])
-        mend = f"the app is not subscribed to {', '.join(missing)}; POST /me/subscribed_apps?subscribed_fields={wanted}"
-        raise Refused(graph.channel, mend, cause="account")
-    return f"subscribed to {', '.join(fields)}"
+CHANNEL = ChannelEntry(
+    name="messenger",
+    label="Messenger",
+    sender=_sender,
+    needs=("messenger_token", "meta_app_secret"),
+    advised=(meta.VERIFY_TOKEN,),
+    webhook=Webhook(path="messenger", read=_read, handshake=handshake),
+    limit=1999,
+    is_chat=True,
+    has_window=True,
+    profiles=meta.profiles,
+    media=meta.MEDIA,
+)

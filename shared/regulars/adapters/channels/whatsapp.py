@@ -1,54 +1,74 @@
-"""WhatsApp's Cloud API."""
+"""WhatsApp."""
 
-import re
-from typing import Any
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
+from urllib.parse import quote
 
-import httpx
-
-from regulars.adapters.channels.graph_api import GraphApi
-from regulars.adapters.channels.splitting import split
-from regulars.domain.errors import Refused
-from regulars.ports import MessagePart
+from regulars.adapters.channels import meta
+from regulars.adapters.channels.entry import ChannelEntry, Connection, Outreach, Recipient, Webhook
+from regulars.adapters.webhooks import whatsapp
+from regulars.adapters.webhooks.meta import handshake, unwrap
+from regulars.adapters.webhooks.signatures import SignedRequest
+from regulars.domain.events import Event
+from regulars.domain.messages import Message
+from regulars.ports import Sender
 from regulars.settings import Settings
 
-_NUMBER = re.compile(r"\+?([0-9]+)")
+if TYPE_CHECKING:
+    import httpx
 
 
-class WhatsApp:
-    idempotent = False
+def _sender(connection: Connection) -> Sender:
+    from regulars.adapters.senders.whatsapp import WhatsApp
 
-    def __init__(self, settings: Settings, http: httpx.Client) -> None:
-        self._graph = GraphApi("whatsapp", settings, http, lambda: settings.whatsapp_token)
-        self._number_id = settings.whatsapp_phone_number_id
-
-    def split(self, text: str) -> list[str]:
-        return split(text, 4096)
-
-    def send(self, part: MessagePart) -> str:
-        number = _NUMBER.fullmatch(part.to)
-        body: dict[str, Any] = {"messaging_product": "whatsapp", "biz_opaque_callback_data": part.key}
-        body |= {"to": f"+{number[1]}"} if number else {"recipient": part.to}
-        if part.template:
-            body |= {"type": "template", "template": _template(part)}
-        else:
-            body |= {"type": "text", "text": {"body": part.text}}
-        return self._graph.send(f"{self._number_id}/messages", body)
-
-    def check(self) -> str:
-        number = self._graph.get(self._number_id, fields="display_phone_number,verified_name,webhook_configuration")
-        levels = ("phone_number", "whatsapp_business_account", "application")  # The narrowest one applies.
-        url = next(filter(None, (number["webhook_configuration"][level].text for level in levels)), "")
-        if not url:
-            mend = "no webhook is set; enter PUBLIC_URL/webhook/whatsapp under WhatsApp > Configuration in the app"
-            raise Refused("whatsapp", mend, cause="account")
-        return f"{number['verified_name'].text} on {number['display_phone_number'].text}, with webhooks to {url}"
+    return WhatsApp(connection.settings, connection.http)
 
 
-def _template(part: MessagePart) -> dict[str, Any]:
-    # A value may be neither empty nor hold a line break.
-    values = [{"type": "text", "text": " ".join(value.split()) or "-"} for value in part.template_values]
-    return {
-        "name": part.template,
-        "language": {"code": part.template_language.replace("-", "_") or "en_US"},
-        "components": [{"type": "body", "parameters": values}] if values else [],
-    }
+def _read(request: SignedRequest, settings: Settings, now: datetime) -> list[Event]:
+    read = partial(whatsapp.read, settings=settings)
+    return unwrap(request, read, channel="whatsapp", about="whatsapp_business_account", secret=settings.meta_app_secret)
+
+
+def _dress(greeting: Message, recipient: Recipient) -> Message:
+    """Outside the window, only an approved template may be sent."""
+    birthday = recipient.business.birthday
+    return greeting.replace(
+        template=birthday.whatsapp_template,
+        template_language=birthday.whatsapp_language,
+        template_values=(recipient.customer.first_name or "friend", " ".join(greeting.text.split())[:900]),
+    )
+
+
+def _credentials(settings: Settings) -> dict[str, str]:
+    from regulars.adapters.http import bearer
+
+    return bearer(settings.whatsapp_token)
+
+
+def _link_by_id(settings: Settings, http: "httpx.Client", media_id: str, seconds: float) -> str:
+    """The URL in the webhook lasts five minutes, which is less than a burst may wait."""
+    from regulars.adapters.senders.graph_api import GraphApi
+
+    graph = GraphApi("whatsapp", settings, http, lambda: settings.whatsapp_token)
+    return graph.get(quote(media_id, safe=""), seconds=seconds)["url"].text
+
+
+CHANNEL = ChannelEntry(
+    name="whatsapp",
+    label="WhatsApp",
+    sender=_sender,
+    needs=("whatsapp_token", "whatsapp_phone_number_id", "meta_app_secret"),
+    advised=(meta.VERIFY_TOKEN,),
+    webhook=Webhook(path="whatsapp", read=_read, handshake=handshake),
+    limit=4096,
+    is_chat=True,
+    has_window=True,
+    rings=True,
+    address="phone",
+    vouches=True,
+    has_user_ids=True,
+    outreach=Outreach(rank=30, dress=_dress, is_ready=lambda business: bool(business.birthday.whatsapp_template)),
+    media=replace(meta.MEDIA, credentials=_credentials, trusted_hosts=("lookaside.fbsbx.com",), link_by_id=_link_by_id),
+)

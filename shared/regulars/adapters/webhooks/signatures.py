@@ -8,7 +8,7 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from regulars.adapters.webhooks.payload import Payload
-from regulars.domain.errors import BadSignature
+from regulars.domain.errors import BadInput, BadSignature
 
 _REPLAY_SECONDS = 300
 
@@ -20,6 +20,12 @@ class SignedRequest:
     """With names in lower case."""
     url: str = ""
     """The full public URL with its query, which Twilio signs."""
+
+    def json(self) -> Payload:
+        try:
+            return Payload.parse(self.body)
+        except ValueError:
+            raise BadInput("The body is not JSON.") from None
 
 
 def same(given: str, expected: str) -> bool:

@@ -10,6 +10,8 @@ from itertools import chain, count
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from regulars.adapters.channels.entry import Outreach, Recipient
+from regulars.adapters.channels.table import channel_named, ways_to_greet
 from regulars.adapters.store.conversations import Change, Erasing
 from regulars.app.app import App
 from regulars.app.customers import households
@@ -126,7 +128,7 @@ class _Scanner:
 
     def _next_slot(self, way: Way, start: datetime) -> datetime:
         """Greetings that share a moment are spaced out, to stay within the channel's rate limit."""
-        place = 0 if way.channel == "console" else next(self._places[start])
+        place = next(self._places[start]) if _outreach(way).is_paced else 0
         return start + timedelta(seconds=place / self._app.settings.outreach_per_second)
 
 
@@ -153,25 +155,17 @@ def why_skip(run: "RunContext", job: BirthdayJob) -> Reason | None:
 
 def addressed(run: "RunContext", greeting: Message, business: Business, job: BirthdayJob) -> Message | None:
     """The greeting as its channel will carry it. It is stored whole, since a retry must send the same bytes."""
-    app, texts = run.app, business.texts
+    app = run.app
     customer = app.store.people.known(run.key).customer
     if customer is None or not isinstance(way := _way(app, business, run.conversation, customer), Way):
         return None
     greeting = greeting.replace(trigger="birthday", channel=way.channel, address=way.address, not_after=job.not_after)
-    if greeting.channel == "sms":
-        return greeting.replace(text=f"{greeting.text}\n\n{business.say(texts.how_to_stop)}")
-    if greeting.channel == "whatsapp":
-        return greeting.replace(
-            template=business.birthday.whatsapp_template,
-            template_language=business.birthday.whatsapp_language,
-            template_values=(customer.first_name or "friend", " ".join(greeting.text.split())[:900]),
-        )
-    if greeting.channel == "resend_email":
-        from regulars.app.delivery.email import as_email  # Jinja2 stays out of the webhook's cold start.
+    link = f"{app.settings.public_url}/unsubscribe/{run.key}{greeting.id}{secrets.token_hex(12)}"
+    return _outreach(way).dress(greeting, Recipient(customer, business, app.settings, link))
 
-        link = f"{app.settings.public_url}/unsubscribe/{run.key}{greeting.id}{secrets.token_hex(12)}"
-        return as_email(greeting.replace(unsubscribe_url=link), business, app.settings.owner_email)
-    return greeting
+
+def _outreach(way: Way) -> Outreach:
+    return channel_named(way.channel).outreach or Outreach(rank=None)
 
 
 def _occasion(app: App, customer: Customer, now: datetime) -> Occasion | None:
@@ -181,18 +175,11 @@ def _occasion(app: App, customer: Customer, now: datetime) -> Occasion | None:
 
 def _way(app: App, business: Business, conversation: Conversation, customer: Customer) -> Way | Reason:
     """CHANNEL first, then any other that is set up. Never a DM, whose window would be closed."""
-    settings = app.settings
     if not business.serves(conversation.ids):
         return Silence.NOT_IN_TRIAL
     if conversation.has_task("erase"):
         return Withheld.ERASURE_WAITS
-    usable = {
-        "console": settings.channel == "console",
-        "resend_email": settings.resend_api_key and settings.email_from,
-        "sms": settings.twilio_auth_token and settings.twilio_from,
-        "whatsapp": settings.whatsapp_token and business.birthday.whatsapp_template,
-    }
-    channels = [channel for channel in dict.fromkeys((settings.channel, *usable)) if usable[channel]]
+    channels = ways_to_greet(app.settings, business)
     if not isinstance(way := way_to_greet(customer, channels), Way):
         return way
     consents = app.store.consents.of(contacts_of(conversation.ids, [customer]))

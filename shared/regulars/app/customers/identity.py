@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from regulars.adapters.channels.table import CHATS, channel_named
 from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.adapters.store.table import Key
@@ -23,10 +24,11 @@ def sender_of(app: App, event: Event, found: Stored | None) -> Stored:
     own = f"{event.channel}:{event.address}"
     stored, numbers = found or Stored(Conversation(id=own)), spellings(event.phone) if event.phone else []
     names = [own, *(f"sms:{number}" for number in numbers)]
-    names += [f"whatsapp:{number.lstrip('+')}" for number in numbers if event.channel == "whatsapp"]
+    if channel_named(event.channel).has_user_ids:
+        names += [f"{event.channel}:{number.lstrip('+')}" for number in numbers]
     if set(names) <= set(stored.conversation.ids):
         return stored
-    app.store.consents.copy_to_spellings(f"{channel}:{event.phone}" for channel in ("sms", "whatsapp"))
+    app.store.consents.copy_to_spellings(f"{channel}:{event.phone}" for channel, chat in CHATS.items() if chat.vouches)
     people = households.people_named(app, names)
     profile = next((person.profile for person in people if person.profile), None)
     # Two people on file may have this number, each in their own spelling. They stay two.

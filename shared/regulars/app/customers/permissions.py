@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from regulars.adapters.channels.table import CHATS
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.app.app import App
 from regulars.domain.consent import Consent, contacts_of
+from regulars.domain.customers import CONSENT_OF
 from regulars.domain.errors import Conflict, NotFound
-from regulars.domain.messages import API, PLATFORMS, Milestone
+from regulars.domain.messages import API, Milestone
 from regulars.domain.overruling import overrule
 
 Wish = Literal["stop", "no_marketing", "start", "agree"]
 _OPT_OUTS: tuple[Milestone, ...] = ("stop", "no_marketing")
-_OPT_INS = {"email": "email_consent", "sms": "phone_consent", "whatsapp": "phone_consent"}
+_OPT_INS = {"email": CONSENT_OF["email"]} | {
+    name: CONSENT_OF[chat.address] for name, chat in CHATS.items() if chat.outreach and chat.address in CONSENT_OF
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ def permissions(app: App, stored: Stored) -> list[Permission]:
     by_channel: dict[str, dict[str, Consent]] = {}
     for name, consent in app.store.consents.of(contacts_of(stored.conversation.ids, known.profiles)).items():
         channel = name.partition(":")[0]
-        by_channel.setdefault(channel if channel in ("email", *PLATFORMS) else API, {})[name] = consent
+        by_channel.setdefault(channel if channel in ("email", *CHATS) else API, {})[name] = consent
     found = []
     for channel, consents in by_channel.items():
         flags = {flag: any(getattr(c, flag) for c in consents.values()) for flag in ("stopped", "no_marketing", "dead")}

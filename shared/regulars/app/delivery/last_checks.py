@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import Change
 from regulars.app.customers.restrictions import safety_for
 from regulars.app.delivery.send_outcomes import end_as
@@ -38,7 +39,10 @@ def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, 
 
 def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, consent: Consent) -> Finish | None:
     business = run.app.store.shop.business(shop)
-    match block_reason(message, run.conversation, shop, business, consent, run.app.now()):
+    channel, now = channel_named(message.channel), run.app.now()
+    match block_reason(
+        message, run.conversation, shop, business, consent, now, has_window=channel.has_window, rings=channel.rings
+    ):
         case Wait(until):
             return lambda change: change.conversation.update_effect(message.id, due=until, attempts=0)
         case Cancel(reason):
@@ -81,4 +85,5 @@ def _jobs_behind(message: Message, turn: Turn, now: datetime) -> list[Job]:
     if message.trigger == "birthday" and (ends := message.not_after):
         year = (ends - timedelta(hours=1)).year
         return [BirthdayJob(id=turn.job_ids[0], thread=turn.thread, year=year, not_after=ends, at=now, due=now)]
-    return [MessageJob(id=job_id, thread=turn.thread, at=now, due=now) for job_id in turn.job_ids]
+    singly = not channel_named(message.channel).in_bursts
+    return [MessageJob(id=job_id, thread=turn.thread, at=now, due=now, singly=singly) for job_id in turn.job_ids]

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any, Literal
 
+from regulars.adapters.channels.table import channel_for_events, ways_to_owner
 from regulars.adapters.store.conversations import AlreadyDone, Change
 from regulars.adapters.store.table import ABSENT
 from regulars.app.app import App
@@ -11,7 +12,6 @@ from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
 from regulars.domain.effects import Lane, MessageEffect
 from regulars.domain.messages import Message
-from regulars.settings import Settings
 
 SYSTEM = "regulars:owner"  # The conversation that carries notices about no customer in particular.
 EventType = Literal["message.in", "message.out", "hand_off", "record.saved"]
@@ -27,16 +27,6 @@ def queue(change: Change, message: Message, *, only_if_new: bool = False, insist
 
 def outgoing(change: Change, message_id: str, **fields: Any) -> Message:
     return Message(id=message_id, direction="out", status="queued", at=change.now, stored_at=change.now, **fields)
-
-
-def ways_to_owner(settings: Settings) -> dict[str, str]:
-    """Channel and address, in the order in which they are tried."""
-    ways = {
-        "imessage": settings.blooio_api_key and settings.owner_phone,
-        "sms": settings.twilio_auth_token and settings.twilio_from and settings.owner_phone,
-        "resend_email": settings.resend_api_key and settings.email_from and settings.owner_email,
-    }
-    return {channel: address for channel, address in ways.items() if address}
 
 
 def notify(app: App, change: Change, key: str, headline: str, detail: str = "", *, only_if_new: bool = False) -> None:
@@ -65,11 +55,11 @@ def notify_once(app: App, key: str, headline: str, detail: str = "") -> None:
 
 def publish(app: App, change: Change, kind: EventType, key: str, data: dict[str, Any]) -> None:
     """Tell the outside dashboard, if there is one."""
-    if app.settings.dashboard_url:
+    if channel := channel_for_events(app.settings):
         event_id = digest("event", change.rows.customer, kind, key)
         head = {"format": 1, "id": event_id, "type": kind, "at": change.now.isoformat()}
         text = json.dumps(head | {"user_id": change.conversation.id, "data": data})
-        queue(change, outgoing(change, event_id, trigger="event", channel="dashboard", text=text))
+        queue(change, outgoing(change, event_id, trigger="event", channel=channel, text=text))
 
 
 def publish_message(app: App, change: Change, message: Message) -> None:

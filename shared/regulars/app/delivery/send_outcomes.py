@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
+from regulars.adapters.channels.table import ways_to_owner
 from regulars.adapters.store.conversations import Change
-from regulars.app.delivery.outbox import outgoing, publish_message, queue, ways_to_owner
+from regulars.app.delivery.outbox import outgoing, publish_message, queue
 from regulars.app.delivery.statuses import show_failure
 from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.base import digest

@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 
+from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import AlreadyDone, Change, Stored
 from regulars.adapters.store.table import ABSENT
 from regulars.app.app import App
@@ -104,7 +105,10 @@ def _accept(app: App, change: Change, message: Message) -> Message:
 
 def add_job(app: App, change: Change, message: Message) -> None:
     now, settings = change.now, app.settings
-    job = MessageJob(id=message.id, thread=message.thread, at=now, due=now, alone=message.trigger == "consent")
+    singly = not channel_named(message.channel).in_bursts
+    job = MessageJob(
+        id=message.id, thread=message.thread, at=now, due=now, alone=message.trigger == "consent", singly=singly
+    )
     if job.in_bursts:
         quiet, longest = timedelta(seconds=settings.batch_seconds), timedelta(seconds=settings.batch_longest_seconds)
         change.conversation.add_to_burst(job, quiet=quiet, longest=longest)
@@ -114,14 +118,14 @@ def add_job(app: App, change: Change, message: Message) -> None:
 
 def _register_consent(app: App, stored: Stored, message: Message, told: consent.Change | None) -> Message:
     """A STOP holds from the moment it arrives, before anything that is queued can leave."""
+    channel = channel_named(message.channel)
     change = told or read_change(message.words, message.channel)
-    is_sms_yes = message.channel == "sms" and message.words.strip().lower() == "yes"
+    may_restart = message.words.strip().lower() in channel.start_words
     stops_outreach = not change and asks_to_stop_outreach(message.words)
-    if not (change or is_sms_yes or stops_outreach) or app.store.people.message(stored.key, message.id):
+    if not (change or may_restart or stops_outreach) or app.store.people.message(stored.key, message.id):
         return message
     here = consent.contact(message.channel, message.address)
-    # On WhatsApp one sender has two names: a number, and an id.
-    same = [name for name in stored.conversation.ids if message.channel == "whatsapp" and name.startswith("whatsapp:")]
+    same = [name for name in stored.conversation.ids if channel.has_user_ids and name.startswith(f"{channel.name}:")]
     if stops_outreach:  # There is more in it, so it is answered like any other, and that reply confirms this.
         app.store.consents.record([here, *same], "no_marketing", message.at)
         return message.replace(consent="no_marketing")
@@ -131,5 +135,5 @@ def _register_consent(app: App, stored: Stored, message: Message, told: consent.
             return message
     change = change or "start"
     app.store.consents.record([here, *same], change, message.at)
-    is_ours_to_confirm = not told or message.channel != "sms"
+    is_ours_to_confirm = not (told and channel.confirms_consent)
     return message.replace(trigger="consent", consent=change if is_ours_to_confirm else "")

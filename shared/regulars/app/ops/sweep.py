@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import timedelta
 from itertools import chain, islice
 
-from regulars.adapters.channels.meta_graph import is_instagram_login
 from regulars.adapters.queue import LONGEST_DELAY, Wake
+from regulars.adapters.senders.meta_graph import is_instagram_login
 from regulars.adapters.store.conversations import AlreadyDone, Change, Erasing
 from regulars.adapters.store.layout import HEAD
 from regulars.adapters.store.table import Key

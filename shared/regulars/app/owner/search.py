@@ -1,12 +1,12 @@
 """Finds a customer from whatever the owner remembers of them."""
 
+from regulars.adapters.channels.table import CHATS
 from regulars.adapters.store.conversations import Stored
 from regulars.adapters.store.lists import Lists
 from regulars.app.app import App
 from regulars.app.delivery.outbox import SYSTEM
 from regulars.domain.consent import contact
 from regulars.domain.errors import BadInput
-from regulars.domain.messages import PLATFORMS
 from regulars.domain.phones import e164, id_spellings
 from regulars.domain.words import fold, words
 
@@ -20,8 +20,9 @@ def search(app: App, text: str, country: str) -> list[Stored]:
     if len(text) > _LONGEST:
         raise BadInput(f"Search for at most {_LONGEST} characters.")
     lists, wanted, phone = Lists(app.store.table), words(text), e164(text, country)
-    ids = [text, contact("email", text), *(f"{platform}:{text}" for platform in PLATFORMS)]
-    ids += [f"sms:{phone}", f"whatsapp:{phone.lstrip('+')}"] if phone else []
+    ids = [text, contact("email", text), *(f"{platform}:{text}" for platform in CHATS)]
+    if phone:
+        ids += [f"sms:{phone}", *(f"{name}:{phone.lstrip('+')}" for name, chat in CHATS.items() if chat.has_user_ids)]
     named_so = app.store.conversations.find_each([spelling for name in ids for spelling in id_spellings(name)])
     found = [each for each in named_so if each.rev and not each.conversation.erasing] + lists.people([text])
 

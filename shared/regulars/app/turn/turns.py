@@ -7,6 +7,8 @@ from datetime import timedelta
 from decimal import Decimal
 from functools import partial
 
+from regulars.adapters.channels.entry import Connection
+from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import Change
 from regulars.agent.context import Context
 from regulars.agent.graph import Outcome
@@ -166,11 +168,13 @@ def _is_returning(context: Context) -> bool:
 def _meet(run: RunContext, first: Message) -> bool:
     """On first contact, ask the platform for their name and earlier messages. True if there were any."""
     app, channel, address = run.app, first.channel, first.address
-    if channel not in ("messenger", "instagram") or channel in run.conversation.met:
+    open_profiles = channel_named(channel).profiles
+    if open_profiles is None or channel in run.conversation.met:
         return False
-    name, past = app.meta.name_of(channel, address), []
+    profiles = open_profiles(Connection(app.settings, app.http, lambda: app.instagram_token))
+    name, past = profiles.name_of(channel, address), []
     with suppress(ServiceError):  # It never stops a reply.
-        past = [m for m in app.meta.history(channel, address) if m.at < first.at - timedelta(seconds=1)]
+        past = [m for m in profiles.history(channel, address) if m.at < first.at - timedelta(seconds=1)]
     kept = keep_history(app, run.key, past, channel=channel, meter=run.meter) if past else 0
     run.lease.write(partial(_met, channel, name, bool(kept)))
     return bool(kept)

@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from regulars.adapters.channels.console import Console
+from regulars.adapters.channels.table import CHATS
 from regulars.app.business.details import change_business
 from regulars.app.business.importing import import_customers
 from regulars.app.customers import birthdays
@@ -20,7 +21,6 @@ from regulars.cli.demos.stage import Stage
 from regulars.domain.customers import Birthday, Customer
 from regulars.domain.errors import Refused
 from regulars.domain.events import Attachment, Event
-from regulars.domain.messages import PLATFORMS
 from regulars.ports import MessagePart
 
 _MAYA, _UNREACHABLE = "+15035550142", "+15035550177"
@@ -46,7 +46,7 @@ class Shopfront(Stage):
     def __init__(self, url: str) -> None:
         nowhere = httpx.Client(transport=httpx.MockTransport(lambda request: httpx.Response(404)))
         super().__init__("gift-shop", http=nowhere, batch_seconds=0, public_url=url)
-        self.app.channels.update(dict.fromkeys(PLATFORMS, _Platform()))
+        self.app.channels.update(dict.fromkeys(CHATS, _Platform()))
         self._birthdays()
         self._answered()
         self._waiting()

@@ -5,9 +5,9 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
+from regulars.adapters.channels.table import ways_to_owner
 from regulars.app.app import App
 from regulars.app.business.publishing import plan_push
-from regulars.app.delivery.outbox import ways_to_owner
 from regulars.app.ops.dead_letters import list_dead_letters
 from regulars.cli.doctor.findings import Check, Finding
 from regulars.cli.unread import MEND, unread_labels

@@ -5,23 +5,14 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
+from regulars.adapters.channels.table import CHANNELS, channel_named
 from regulars.app.customers.restrictions import Effect
 from regulars.domain.business import Business
 from regulars.domain.conversation import Conversation
-from regulars.domain.messages import Message
+from regulars.domain.messages import API, Message
 from regulars.domain.money import printed
 
-CHANNELS = {
-    "messenger": "Messenger",
-    "instagram": "Instagram",
-    "whatsapp": "WhatsApp",
-    "sms": "SMS",
-    "imessage": "iMessage",
-    "email": "Email",
-    "resend_email": "Email",
-    "api": "Website or app",
-    "console": "Practice channel",
-}
+_LABELS = {name: entry.label for name, entry in CHANNELS.items()} | {"email": "Email", API: "Website or app"}
 NEEDS = {
     "held": "Reply to review",
     "hand_off": "Handed to you",
@@ -75,9 +66,11 @@ _STATUSES = {
 
 def name(conversation: Conversation) -> str:
     kind, _, address = conversation.id.partition(":")
-    if conversation.name or not (address and kind in CHANNELS):
+    if conversation.name or not (address and kind in _LABELS):
         return conversation.name or conversation.id
-    return address if kind in ("sms", "email") else f"{CHANNELS[kind]} user …{address[-4:]}"
+    entry = channel_named(kind)
+    is_readable = kind == "email" or (entry.address in ("phone", "email") and not entry.has_user_ids)
+    return address if is_readable else f"{entry.label} user …{address[-4:]}"
 
 
 def initials(name: str) -> str:
@@ -85,7 +78,7 @@ def initials(name: str) -> str:
 
 
 def channel(code: str) -> str:
-    return CHANNELS.get(code) or label(code)
+    return _LABELS.get(code) or label(code)
 
 
 def channels(conversation: Conversation) -> str:

@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
+from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import Change
 from regulars.app.delivery.outbox import notify
 from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.base import digest
-from regulars.domain.consent import WINDOW, WINDOWED
+from regulars.domain.consent import WINDOW
 from regulars.domain.conversation import BEGINNING, OwnerTaskKind
 from regulars.domain.jobs import (
     NudgeJob,
@@ -18,7 +19,7 @@ _WAITS_FOR_OWNER: tuple[OwnerTaskKind, ...] = ("held", "hand_off", "question", "
 
 def plan_nudge(change: Change, channel: str) -> None:
     conversation = change.conversation
-    if channel in WINDOWED and conversation.has_task(*_WAITS_FOR_OWNER):
+    if channel_named(channel).has_window and conversation.has_task(*_WAITS_FOR_OWNER):
         due = conversation.heard.get(channel, change.now) + WINDOW - NUDGE_BEFORE
         job = NudgeJob(id=digest("nudge", channel), channel=channel, at=change.now, due=due)
         conversation.consume([job])

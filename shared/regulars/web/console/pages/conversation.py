@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
 
+from regulars.adapters.channels.table import channel_named
 from regulars.app.customers.asked_details import details_from
 from regulars.app.customers.profile import all_facts
 from regulars.app.customers.sharing import housemates_of
 from regulars.app.owner import held_replies, owner_actions, takeover
-from regulars.domain.consent import WINDOW, WINDOWED, contact
+from regulars.domain.consent import WINDOW, contact
 from regulars.domain.conversation import Conversation, Decision, Held, ReviewAction
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.facts import bans, diets, with_facts
@@ -72,7 +73,7 @@ def conversation_page(request: ConsoleRequest, key: str) -> Response:
         their_details=details_from(request.app, stored) if any(n.kind == "erase" for n in conversation.needs) else [],
         channel=channel,
         has_stopped=any(consent.stopped for consent in consents.values()),
-        window_closes=heard + WINDOW if heard and channel in WINDOWED else None,
+        window_closes=heard + WINDOW if heard and channel_named(channel).has_window else None,
     )
 
 

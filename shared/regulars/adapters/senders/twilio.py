@@ -2,10 +2,9 @@
 
 import httpx
 
-from regulars.adapters.channels import error_codes
-from regulars.adapters.channels.outcomes import send_fault
-from regulars.adapters.channels.splitting import split
 from regulars.adapters.http import Service
+from regulars.adapters.senders import error_codes
+from regulars.adapters.senders.outcomes import send_fault
 from regulars.domain.errors import Refused
 from regulars.ports import MessagePart
 from regulars.settings import Settings
@@ -22,9 +21,6 @@ class Twilio:
         # Twilio refuses the whole message if it could not call back, as with a local run's loopback address.
         is_local = settings.public_url.startswith("http://") and settings.twilio_base_url.startswith("https://")
         self._public_url = "" if is_local else settings.public_url.rstrip("/")
-
-    def split(self, text: str) -> list[str]:
-        return split(text, 1600)
 
     def send(self, part: MessagePart) -> str:
         sender_field = "MessagingServiceSid" if self._sender.startswith("MG") else "From"

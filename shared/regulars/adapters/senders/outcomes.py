@@ -1,7 +1,7 @@
 """What an answer proves, on a channel where a second try could reach the person twice."""
 
-from regulars.adapters.channels.error_codes import Meaning
 from regulars.adapters.http import HttpResponse
+from regulars.adapters.senders.error_codes import Meaning
 from regulars.domain.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
 
 

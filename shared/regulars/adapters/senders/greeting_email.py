@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 from regulars.domain.business import Business
 from regulars.domain.messages import Message
 
-_templates = Environment(loader=PackageLoader("regulars.app.delivery", "."), autoescape=True, trim_blocks=True)
+_templates = Environment(loader=PackageLoader("regulars.adapters.senders", "."), autoescape=True, trim_blocks=True)
 
 
 def as_email(greeting: Message, business: Business, owner_email: str) -> Message:
@@ -18,7 +18,7 @@ def as_email(greeting: Message, business: Business, owner_email: str) -> Message
     paragraphs = [
         re.findall(r"(.+)(?:\n  (https?://\S+)$)?", part, re.MULTILINE) for part in greeting.text.split("\n\n")
     ]
-    html = _templates.get_template("email.html").render(
+    html = _templates.get_template("greeting_email.html").render(
         business=business,
         subject=subject,
         paragraphs=paragraphs,

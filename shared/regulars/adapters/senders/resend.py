@@ -30,9 +30,6 @@ class Resend:
         self._headers = bearer(settings.resend_api_key) | {"User-Agent": "regulars"}
         self._sender = _one_line(settings.email_from)
 
-    def split(self, text: str) -> list[str]:
-        return [text]
-
     def send(self, part: MessagePart) -> str:
         if not _ONE_ADDRESS.fullmatch(part.to):
             raise Refused(self._service.name, "the recipient is not one email address", cause="unreachable")

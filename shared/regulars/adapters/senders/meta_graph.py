@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import httpx
 
-from regulars.adapters.channels.graph_api import GraphApi, is_instagram_login
+from regulars.adapters.senders.graph_api import GraphApi, is_instagram_login
 from regulars.domain.customers import PastMessage
 from regulars.domain.errors import ServiceError, Unavailable
 from regulars.settings import Settings

@@ -4,7 +4,6 @@ from urllib.parse import quote
 
 import httpx
 
-from regulars.adapters.channels.splitting import split
 from regulars.adapters.http import HttpResponse, Service, bearer
 from regulars.domain.errors import Refused, ServiceError, Unavailable
 from regulars.ports import MessagePart
@@ -18,9 +17,6 @@ class Blooio:
         self._service = Service("imessage", http)
         self._url = f"{settings.blooio_base_url.rstrip('/')}/v2/api"
         self._headers = bearer(settings.blooio_api_key)
-
-    def split(self, text: str) -> list[str]:
-        return split(text, 1600)  # Blooio states no limit, but it can fall back to SMS.
 
     def send(self, part: MessagePart) -> str:
         url = f"{self._url}/chats/{quote(part.to, safe='')}/messages"
