@@ -1,5 +1,6 @@
 import pytest
 
+from regulars.adapters.channels.table import channel_named
 from regulars.domain.data_requests import data_requests
 from regulars.domain.opt_outs import asks_to_stop_outreach, language_of, read_change
 
@@ -64,17 +65,17 @@ NEAR_MISSES = [
     ("text", "change"), [*((text, "stop") for text in STOPS), *((text, "no_marketing") for text in NO_OFFERS)]
 )
 def test_a_whole_message_opts_out_however_it_is_worded(text, change):
-    assert (read_change(text, "whatsapp"), asks_to_stop_outreach(text)) == (change, True)
+    assert (read_change(text), asks_to_stop_outreach(text)) == (change, True)
 
 
 @pytest.mark.parametrize("text", IN_PASSING)
 def test_a_request_inside_a_longer_message_stops_outreach_and_not_replies(text):
-    assert (read_change(text, "whatsapp"), asks_to_stop_outreach(text)) == (None, True)
+    assert (read_change(text), asks_to_stop_outreach(text)) == (None, True)
 
 
 @pytest.mark.parametrize("text", NEAR_MISSES)
 def test_a_near_miss_stops_nothing(text):
-    assert (read_change(text, "whatsapp"), asks_to_stop_outreach(text)) == (None, False)
+    assert (read_change(text), asks_to_stop_outreach(text)) == (None, False)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_a_near_miss_stops_nothing(text):
     [("cancel", "sms", "stop"), ("End please", "sms", "stop"), ("cancel it", "sms", None), ("START", "api", "start")],
 )
 def test_the_carriers_keywords_are_kept(text, channel, change):
-    assert read_change(text, channel) == change
+    assert read_change(text, channel_named(channel).stop_words) == change
 
 
 ERASURES = [
@@ -136,7 +137,7 @@ def test_an_opt_out_tells_its_language_only_if_it_has_one(text, code):
 
 @pytest.mark.parametrize("text", ["can you not send me these anymore", "please don't send any more of these"])
 def test_these_messages_may_go_unnamed(text):
-    assert read_change(text, "whatsapp") == "stop"
+    assert read_change(text) == "stop"
 
 
 @pytest.mark.parametrize(

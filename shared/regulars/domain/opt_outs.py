@@ -55,7 +55,6 @@ _OPENERS = {Part.KEYWORD, Part.STOP, Part.UNSUBSCRIBE, Part.REMOVE, Part.NOT, Pa
 _CLOSERS = {*_NOUNS, Part.CONTACT, Part.UNSUBSCRIBE, Part.LIST}
 
 _PLAYFUL = re.compile("[😂🤣😆😅😍🥰😋🤤😜😉😭]")
-_STOP_BY_SMS = {"cancel", "end", "quit", "revoke"}  # Carriers and Twilio treat these as STOP, whatever we do.
 _START = {"start", "unstop"}
 _LONGEST_WHOLE = 300
 _LONGEST_RUN = 40
@@ -78,14 +77,14 @@ def _courtesies() -> Tagger:
     return Tagger(_lists().values(), _COURTESIES)
 
 
-def read_change(text: str, channel: str) -> Change | None:
-    """A whole message that opts out or back in. "Can I stop by?" is neither."""
+def read_change(text: str, stop_words: frozenset[str] = frozenset()) -> Change | None:
+    """A whole message that opts out or back in. "Can I stop by?" is neither. `stop_words` are the carriers' own."""
     if len(text) > _LONGEST_WHOLE:
         return None
-    keyword = _keyword(words(text))
+    keyword = _keyword(words(text), stop_words)
     if keyword in _START:
         return "start"
-    if channel == "sms" and keyword in _STOP_BY_SMS:
+    if keyword in stop_words:
         return "stop"
     said = pieces(text)
     changes = {_whole(tagger.tags(said), is_playful=bool(_PLAYFUL.search(text))) for tagger in _taggers().values()}
@@ -96,7 +95,7 @@ def asks_to_stop_outreach(text: str) -> bool:
     """Whether any part of a message asks for no more messages or offers."""
     said = pieces(text)
     is_in_a_clause = any(_holds_request(tagger.tags(said)) for tagger in _taggers().values())
-    return is_in_a_clause or read_change(text, "") in ("stop", "no_marketing")
+    return is_in_a_clause or read_change(text) in ("stop", "no_marketing")
 
 
 def language_of(text: str) -> str:
@@ -107,11 +106,11 @@ def language_of(text: str) -> str:
     return codes[0] if len(codes) == 1 else ""
 
 
-def _keyword(said: list[str]) -> str:
+def _keyword(said: list[str], stop_words: frozenset[str]) -> str:
     """The one word of a message that is otherwise only polite."""
     for at, word in enumerate(said):
         rest = said[:at] + said[at + 1 :]
-        if word in _START | _STOP_BY_SMS and Mark.UNKNOWN not in _courtesies().tags(rest):
+        if word in _START | stop_words and Mark.UNKNOWN not in _courtesies().tags(rest):
             return word
     return ""
 

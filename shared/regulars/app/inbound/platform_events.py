@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import AlreadyDone, Change, Stored
 from regulars.adapters.store.table import ABSENT
 from regulars.app.app import App
@@ -100,7 +101,7 @@ def _take_words(app: App, event: Event, stored: Stored) -> EventOutcome | str:
 
 def _overhear(app: App, stored: Stored, message: Message) -> EventOutcome | str:
     """Another app answers it. An allergy or a STOP in it counts here all the same."""
-    wish = read_change(message.text, message.channel)
+    wish = read_change(message.text, channel_named(message.channel).stop_words)
     if wish is None and asks_to_stop_outreach(message.text):
         wish = "no_marketing"
     if wish and wish != "start" and not app.store.people.message(stored.key, message.id):

@@ -119,7 +119,7 @@ def add_job(app: App, change: Change, message: Message) -> None:
 def _register_consent(app: App, stored: Stored, message: Message, told: consent.Change | None) -> Message:
     """A STOP holds from the moment it arrives, before anything that is queued can leave."""
     channel = channel_named(message.channel)
-    change = told or read_change(message.words, message.channel)
+    change = told or read_change(message.words, channel.stop_words)
     may_restart = message.words.strip().lower() in channel.start_words
     stops_outreach = not change and asks_to_stop_outreach(message.words)
     if not (change or may_restart or stops_outreach) or app.store.people.message(stored.key, message.id):
