@@ -7,6 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from regulars.adapters.channels.entry import ChannelEntry
+from regulars.adapters.channels.table import CHANNELS
 from regulars.adapters.importers import read_catalog
 from regulars.adapters.models.embeddings import Embeddings
 from regulars.app.app import App
@@ -18,16 +20,6 @@ from regulars.domain.usage import Meter
 from regulars.ports import Directory, Prompt
 
 _SECONDS = 60
-# What each channel needs. Its first setting shows that it is wanted.
-_CHANNELS = {
-    "messenger": ("messenger_token", "meta_app_secret"),
-    "instagram": ("instagram_token", "meta_app_secret"),
-    "whatsapp": ("whatsapp_token", "whatsapp_phone_number_id", "meta_app_secret"),
-    "sms": ("twilio_auth_token", "twilio_account_sid", "twilio_from"),
-    "resend_email": ("resend_api_key", "email_from"),
-    "imessage": ("blooio_api_key",),
-    "dashboard": ("dashboard_url", "dashboard_secret"),
-}
 
 
 class _Probe(BaseModel):
@@ -44,10 +36,10 @@ def service_checks(app: App, business: Business | None) -> Iterator[Check]:
         yield Check("User API", partial(_user_api, app, app.user_api), mend)
     if business and business.feed.url:
         yield Check("Feed", partial(_feed, app, business), "Check that feed.url downloads a catalog with no sign-in.")
-    wanted = [name for name, needs in _CHANNELS.items() if getattr(app.settings, needs[0])]
-    for name in wanted:
-        mend = f"Check {', '.join(_CHANNELS[name]).upper()}: see docs/channels.md."
-        yield Check(name, partial(_channel, app, name), mend)
+    wanted = [entry for entry in CHANNELS.values() if entry.is_checked and entry.is_wanted(app.settings)]
+    for entry in wanted:
+        mend = f"Check {', '.join(entry.needs).upper() or entry.label}: see docs/channels.md."
+        yield Check(entry.name, partial(_channel, app, entry), mend)
     if not wanted:
         none = Finding("warn", "None is connected: only the JSON routes work.", "See docs/channels.md.")
         yield Check("Channels", lambda: [none], "")
@@ -88,14 +80,11 @@ def _feed(app: App, business: Business) -> str:
     return f"{reading.format}: {len(reading.rows)} products, {len(reading.skipped)} rows skipped."
 
 
-def _channel(app: App, name: str) -> Iterator[Finding]:
-    settings = app.settings
-    if name not in app.channels:
-        missing = ", ".join(need.upper() for need in _CHANNELS[name] if not getattr(settings, need))
-        yield Finding("FAIL", "It is only half set up, and so is off.", f"Set {missing}.")
+def _channel(app: App, entry: ChannelEntry) -> Iterator[Finding]:
+    if missing := entry.missing(app.settings):
+        yield Finding("FAIL", "It is only half set up, and so is off.", f"Set {', '.join(missing).upper()}.")
         return
-    yield Finding("ok", app.channels[name].check())
-    if "meta_app_secret" in _CHANNELS[name] and not settings.meta_verify_token:
-        yield Finding("warn", "Meta cannot verify the webhook's address.", "Set META_VERIFY_TOKEN.")
-    if name == "resend_email" and not settings.resend_webhook_secret:
-        yield Finding("warn", "Bounces and spam reports go unheard.", "Set RESEND_WEBHOOK_SECRET.")
+    yield Finding("ok", app.channels[entry.name].check())
+    for advised in entry.advised:
+        if not getattr(app.settings, advised.setting):
+            yield Finding("warn", advised.otherwise, f"Set {advised.setting.upper()}.")
