@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from regulars.adapters.channels.splitting import split, utf16_units
 from regulars.adapters.webhooks.signatures import SignedRequest
 from regulars.domain.birthdays import AddressKind
-from regulars.domain.business import Business
 from regulars.domain.customers import Customer
 from regulars.domain.events import Event
 from regulars.domain.messages import Message
@@ -18,6 +17,8 @@ from regulars.settings import Settings
 
 if TYPE_CHECKING:
     import httpx
+
+    from regulars.domain.business import Business
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Recipient:
     """Whom a greeting is dressed for, and on whose behalf."""
 
     customer: Customer
-    business: Business
+    business: "Business"
     settings: Settings
     unsubscribe_url: str
 
@@ -57,7 +58,7 @@ class Outreach:
     rank: int | None
     """After CHANNEL, the lowest is tried first. With none, it is used only if CHANNEL names it."""
     dress: Callable[[Message, Recipient], Message] = lambda greeting, recipient: greeting
-    is_ready: Callable[[Business], bool] = lambda business: True
+    is_ready: Callable[["Business"], bool] = lambda business: True
     is_paced: bool = True
     """Whether OUTREACH_PER_SECOND applies."""
 

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from regulars.adapters.channels.console import Console
 from regulars.adapters.channels.entry import ChannelEntry, Connection
 from regulars.domain.birthdays import AddressKind
-from regulars.domain.business import Business
 from regulars.domain.errors import BadInput
 from regulars.ports import Channel, MessagePart, Sender
 from regulars.settings import Settings
 
 if TYPE_CHECKING:
     import httpx
+
+    from regulars.domain.business import Business
 
 # Each is a module of this folder, with a `CHANNEL`.
 _MODULES = (
@@ -67,7 +68,7 @@ def ways_to_owner(settings: Settings) -> dict[str, str]:
     return {name: address for _, name in ranked if (address := addresses.get(CHANNELS[name].address))}
 
 
-def ways_to_greet(settings: Settings, business: Business) -> dict[str, AddressKind]:
+def ways_to_greet(settings: Settings, business: "Business") -> dict[str, AddressKind]:
     """CHANNEL first, then any other that is set up and carries outreach."""
     ranks = {e.name: e.outreach.rank for e in _set_up(settings) if e.outreach and e.outreach.is_ready(business)}
     others = [name for _, name in sorted((rank, name) for name, rank in ranks.items() if rank is not None)]
