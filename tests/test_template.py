@@ -2,7 +2,10 @@
 
 import ast
 import re
+import subprocess
+import sys
 import tomllib
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -79,6 +82,16 @@ def test_the_pins_meet_pyproject_and_lambda_gets_the_versions_that_are_tested():
         assert tested[name] in need.specifier
         assert (name in pins("layer.txt")) == (name not in cli_only)
     assert pins("layer.txt").items() | pins("video.txt").items() <= tested.items()
+
+
+def test_the_video_function_starts_with_only_its_own_libraries(tmp_path):
+    for library in map(distribution, pins("video.txt")):
+        for name in {file.parts[0] for file in library.files} - {"..", "__pycache__"}:
+            (tmp_path / name).symlink_to(library.locate_file(name))
+    command = [sys.executable, "-S", "-c", "import handler, av"]  # -S hides every other installed library.
+    env = {"PYTHONPATH": f"{tmp_path}:{ROOT / 'shared'}"}
+    started = subprocess.run(command, env=env, cwd=ROOT / "functions/video", capture_output=True, text=True)
+    assert started.returncode == 0, started.stderr
 
 
 def test_every_client_that_a_function_makes_is_in_the_layers_botocore():

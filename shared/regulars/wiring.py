@@ -139,7 +139,8 @@ class Wired:
     @cached_property
     def media(self) -> "Media":
         from regulars.adapters.media import Media
-        from regulars.adapters.video import lambda_frames, sample_frames
+        from regulars.adapters.video import sample_frames
+        from regulars.adapters.video_function import lambda_frames
 
         function, patient = self.settings.regulars_video_function, Config(retries={"max_attempts": 0})
         frames = lambda_frames(self.session.client("lambda", config=patient), function) if function else sample_frames

@@ -13,7 +13,8 @@ from urllib3 import HTTPResponse
 
 from harness.platforms import PHOTO, Error
 from regulars.adapters.media import Media
-from regulars.adapters.video import Clip, answer_invocation, lambda_frames, sample_frames
+from regulars.adapters.video import Clip, answer_invocation, sample_frames
+from regulars.adapters.video_function import lambda_frames
 from regulars.adapters.web_search import WebSearch
 from regulars.adapters.webhooks.reading import read_webhook
 from regulars.adapters.webhooks.signatures import SignedRequest
@@ -176,7 +177,8 @@ def test_the_video_function_is_sent_the_link_and_not_the_bytes(platforms, settin
     client.meta.events.register("before-send", invoke)
     media = Media(settings, http, lambda_frames(client, "video"))
     good, broken = (attachment_in("whatsapp", platforms, settings, video=data) for data in (film(), film()[:600]))
-    assert media.look_at("whatsapp", good, meter=Meter()) == sample_frames(Clip(film()))
+    stills = [Image("image/jpeg", still) for still in sample_frames(Clip(film()))]
+    assert media.look_at("whatsapp", good, meter=Meter()) == stills
     with pytest.raises(Refused, match="could not be played"):
         media.look_at("whatsapp", broken, meter=Meter())
 

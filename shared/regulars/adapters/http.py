@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import httpx
 
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
 
 Result = TypeVar("Result")

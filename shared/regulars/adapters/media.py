@@ -56,7 +56,7 @@ class Media:
         if not (frames := self._frames):
             raise Refused("media", "no video decoder is installed")
         try:
-            return within(deadline - time.monotonic(), lambda: frames(found))
+            return within(deadline - time.monotonic(), lambda: [Image("image/jpeg", still) for still in frames(found)])
         except TimeoutError:
             raise Unavailable("media", "the video took too long to open") from None
 

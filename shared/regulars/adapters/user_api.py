@@ -14,7 +14,7 @@ import httpx
 from regulars.adapters.http import Service, bearer, with_retries
 from regulars.adapters.importers.cells import is_link, is_placeholder, items, one_line, unique, yes_or_no
 from regulars.adapters.importers.safety import says_none
-from regulars.adapters.webhooks.payload import Payload, storable
+from regulars.adapters.payload import Payload, storable
 from regulars.domain.customers import MAX_ID_LENGTH, Birthday, Customer, Order, OrderItem
 from regulars.domain.errors import Refused, Unavailable
 from regulars.domain.phones import e164

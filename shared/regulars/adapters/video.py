@@ -1,8 +1,7 @@
 """A few stills from a video. The decoder is too large for the shared layer, so a stack runs it in its own Lambda."""
 
-import json
 import time
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,19 +9,15 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import httpx
-from botocore.exceptions import BotoCoreError, ClientError
 
 from regulars.adapters.http import MEGABYTE, Service
-from regulars.adapters.webhooks.payload import Payload
-from regulars.domain.errors import Refused, ServiceError, Unavailable
-from regulars.ports import Image
+from regulars.domain.errors import Refused, ServiceError
 
 if TYPE_CHECKING:
     from av import VideoFrame
-    from mypy_boto3_lambda import LambdaClient
 
 MAX_VIDEO_BYTES = 25 * MEGABYTE
-_FORMAT = 1
+REQUEST_FORMAT = 1
 _STILLS = 4
 _LONGEST_SIDE = 768
 _MOST_PIXELS = 4096 * 2304
@@ -39,7 +34,8 @@ class Clip:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
-Frames = Callable[[Clip], list[Image]]
+Frames = Callable[[Clip], list[bytes]]
+"""From a video to its stills, as JPEGs."""
 
 
 def container_of(data: bytes) -> str:
@@ -49,7 +45,7 @@ def container_of(data: bytes) -> str:
     return "matroska" if data.startswith(b"\x1a\x45\xdf\xa3") else ""
 
 
-def sample_frames(clip: Clip) -> list[Image]:
+def sample_frames(clip: Clip) -> list[bytes]:
     """Up to four JPEGs, evenly spread over the video."""
     try:
         import av
@@ -57,7 +53,7 @@ def sample_frames(clip: Clip) -> list[Image]:
         raise Refused("video", "no video decoder is installed") from None
 
     deadline = time.monotonic() + _SECONDS
-    stills: dict[int | None, Image] = {}
+    stills: dict[int | None, bytes] = {}
     try:
         # Left to guess the format, FFmpeg would also take a playlist, and fetch whatever that names.
         with av.open(
@@ -83,7 +79,7 @@ def sample_frames(clip: Clip) -> list[Image]:
     return list(stills.values())
 
 
-def _jpeg(frame: "VideoFrame") -> Image:
+def _jpeg(frame: "VideoFrame") -> bytes:
     import av
 
     scale = min(1, _LONGEST_SIDE / max(frame.width, frame.height))
@@ -91,26 +87,12 @@ def _jpeg(frame: "VideoFrame") -> Image:
     encoder.width, encoder.height = (max(2, int(side * scale)) for side in (frame.width, frame.height))
     encoder.pix_fmt, encoder.time_base, encoder.qmax = "yuvj420p", Fraction(1), 5
     packets = encoder.encode(frame.reformat(encoder.width, encoder.height, encoder.pix_fmt)) + encoder.encode(None)
-    return Image("image/jpeg", b"".join(map(bytes, packets)))
-
-
-def lambda_frames(client: "LambdaClient", function_name: str) -> Frames:
-    def frames(clip: Clip) -> list[Image]:
-        request = json.dumps({"v": _FORMAT, "url": clip.url, "headers": dict(clip.headers)})
-        try:
-            answer = Payload.parse(client.invoke(FunctionName=function_name, Payload=request)["Payload"].read())
-        except (BotoCoreError, ClientError, ValueError) as error:
-            raise Unavailable("video", f"the video decoder did not answer ({type(error).__name__})") from None
-        if not answer["frames"]:
-            raise Refused("video", answer["reason"].text or "the video decoder failed")
-        return [Image("image/jpeg", b64decode(frame.text)) for frame in answer["frames"]]
-
-    return frames
+    return b"".join(map(bytes, packets))
 
 
 def answer_invocation(request: Mapping[str, Any], http: httpx.Client) -> dict[str, Any]:
     """The video function's side of `lambda_frames`."""
-    if request.get("v") != _FORMAT or not request.get("url"):
+    if request.get("v") != REQUEST_FORMAT or not request.get("url"):
         return {"reason": "the video decoder got no video that it understands"}
     try:
         reply = Service("video", http).request(
@@ -118,6 +100,6 @@ def answer_invocation(request: Mapping[str, Any], http: httpx.Client) -> dict[st
         )
         if not reply.ok:
             raise Refused("video", reply.reason(meaning="it could not be downloaded"))
-        return {"frames": [b64encode(still.data).decode() for still in sample_frames(Clip(reply.content))]}
+        return {"frames": [b64encode(still).decode() for still in sample_frames(Clip(reply.content))]}
     except ServiceError as error:
         return {"reason": error.reason}

@@ -5,7 +5,7 @@ import time
 import httpx
 
 from regulars.adapters.http import Service, bearer, with_retries
-from regulars.adapters.webhooks.payload import Payload, storable
+from regulars.adapters.payload import Payload, storable
 from regulars.domain.usage import Meter
 from regulars.settings import Settings
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from regulars.adapters.webhooks.payload import storable
+from regulars.adapters.payload import storable
 from regulars.ports import Answer
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)

@@ -9,7 +9,7 @@ from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, 
 
 from regulars.adapters.http import within
 from regulars.adapters.models.hosted import Completion, Ending, Question
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.errors import Refused, ServiceError, Unavailable
 from regulars.settings import Settings
 

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 from regulars.adapters.http import with_retries
 from regulars.adapters.models.answers import Flawed, read_answer
 from regulars.adapters.models.schema import Schema, sketch, strict_schema
-from regulars.adapters.webhooks.payload import storable
+from regulars.adapters.payload import storable
 from regulars.domain.errors import UnusableAnswer
 from regulars.domain.usage import Meter, ModelCall
 from regulars.ports import Answer, Image, Prompt

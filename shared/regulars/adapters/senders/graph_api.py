@@ -7,9 +7,9 @@ from typing import Any
 import httpx
 
 from regulars.adapters.http import HttpResponse, Service, bearer
+from regulars.adapters.payload import Payload
 from regulars.adapters.senders import error_codes
 from regulars.adapters.senders.outcomes import send_fault
-from regulars.adapters.webhooks.payload import Payload
 from regulars.domain.errors import OutcomeUnknown, ServiceError, Unavailable
 from regulars.settings import Settings
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.base import digest
 from regulars.domain.events import Attachment, Event
 from regulars.settings import Settings

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from regulars.adapters.payload import Payload, storable
 from regulars.adapters.webhooks import signatures
-from regulars.adapters.webhooks.payload import Payload, storable
 from regulars.adapters.webhooks.signatures import SignedRequest
 from regulars.domain.errors import BadSignature
 from regulars.domain.events import Event

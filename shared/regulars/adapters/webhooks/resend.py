@@ -1,6 +1,6 @@
 """Resend's webhooks: what became of an email."""
 
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.events import Event
 
 MARKER_TAG = "regulars"

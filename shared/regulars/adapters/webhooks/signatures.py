@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlsplit
 
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.errors import BadInput, BadSignature
 
 _REPLAY_SECONDS = 300

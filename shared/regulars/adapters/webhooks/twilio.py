@@ -4,8 +4,8 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from regulars.adapters.payload import Payload, storable
 from regulars.adapters.senders.error_codes import TWILIO, explained
-from regulars.adapters.webhooks.payload import Payload, storable
 from regulars.adapters.webhooks.signatures import SignedRequest, verify_twilio
 from regulars.domain.errors import BadSignature
 from regulars.domain.events import Attachment, Event

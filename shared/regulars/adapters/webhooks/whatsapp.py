@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from regulars.adapters.payload import Payload
 from regulars.adapters.senders.error_codes import WHATSAPP, explained
-from regulars.adapters.webhooks.payload import Payload
 from regulars.domain.events import Attachment, Event
 from regulars.settings import Settings
 
