@@ -54,6 +54,7 @@ bench: bench-performance ## Run every benchmark; with DATA=path, also those that
 	$(call with-data,imports)
 	$(call with-data,recall,/memory/locomo5.json)
 	$(call with-data,answers,/intents/utterances.jsonl)
+	$(call with-data,times,/booking/times.jsonl)
 
 # Cold starts are timed on this machine, so the layer is built for it.
 bench-performance: .tools/ministack/.ready .tools/bench/.ready ## Measure cost and speed; ONLY="turns cold" picks parts

@@ -20,7 +20,7 @@ NOW = datetime(2027, 3, 19, 16, tzinfo=ZoneInfo("Europe/London"))  # A Friday.
         ("in January", "2028-01-01"),
         ("end of August", "2027-08-31"),
         ("by the end of the month", "2027-03-31"),
-        ("Friday", "2027-03-19"),
+        ("this Friday", "2027-03-19"),
         ("next Friday", "2027-03-26"),
         ("on Tuesday", "2027-03-23"),
         ("next week", "2027-03-22"),

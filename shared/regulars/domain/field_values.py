@@ -1,14 +1,16 @@
 """Turns what someone said for a record's field into its stored value."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 
 from babel.numbers import get_currency_symbol, is_currency
 from price_parser import parse_price
 
 from regulars.domain import dates
 from regulars.domain.business import Business, RecordField
+from regulars.domain.dates.days import Order
 from regulars.domain.money import plain
+from regulars.domain.records import shown
 from regulars.domain.words import words
 
 MAX_FIELD = 500
@@ -46,16 +48,27 @@ def read_value(field: RecordField, said: str, business: Business, now: datetime)
         case "currency":
             return _currency(said, business)
         case "date" | "deadline":
-            try:
-                day_first = business.country not in ("", "US")
-                when = dates.resolve(said, now, ahead=field.type == "deadline", day_first=day_first)
-            except (ValueError, OverflowError):
-                raise ValueError(business.phrase("unreadable_date")) from None
-            if not 1900 < when.year < 2200:
-                raise ValueError(business.phrase("unreadable_date"))
-            if isinstance(when, datetime):
-                return when.isoformat(timespec="minutes") if field.type == "deadline" else when.date().isoformat()
-            return when.isoformat()
+            return _date(said, business, now, is_deadline=field.type == "deadline")
+
+
+def _date(said: str, business: Business, now: datetime, *, is_deadline: bool) -> str:
+    order: Order | None = ("mdy" if business.country == "US" else "dmy") if business.country else None
+    try:
+        when = dates.resolve(said, now, ahead=is_deadline, order=order)
+    except dates.SeveralReadings as unclear:
+        *others, last = (shown(_stored(reading)) for reading in unclear.readings)
+        raise ValueError(business.phrase("which_date", first=", ".join(others), second=last)) from None
+    except dates.AlreadyPassed:
+        raise ValueError(business.phrase("date_passed")) from None
+    except (ValueError, OverflowError):
+        raise ValueError(business.phrase("unreadable_date")) from None
+    if not 1900 < when.year < 2200:
+        raise ValueError(business.phrase("unreadable_date"))
+    return _stored(when)
+
+
+def _stored(when: date) -> str:
+    return when.isoformat(timespec="minutes") if isinstance(when, datetime) else when.isoformat()
 
 
 def _number(field: RecordField, said: str, business: Business) -> str:
