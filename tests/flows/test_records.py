@@ -324,3 +324,24 @@ def test_a_new_to_do_is_kept_without_the_deadline_that_could_not_be_read(shop):
 
     assert turn["reply"].startswith("I left out the deadline")
     assert records(shop)[0]["fields"] == {"task": "call the bank", "status": "not started", "time_to_complete": "120"}
+
+
+def test_an_unclear_deadline_is_asked_about_and_the_answer_is_saved(shop):
+    asked = add(shop, "todo", "call the bank tomorrow at 9", task="call the bank", deadline="tomorrow at 9")
+    assert "tell me whether you mean 2027-03-16 09:00 or 2027-03-16 21:00" in asked["reply"]
+    assert "deadline" not in records(shop)[0]["fields"]
+
+    shop.says("u1", "9pm", understood=asks({"action": "change", "deadline": "tomorrow 9pm"}))
+    assert records(shop)[0]["fields"]["deadline"].startswith("2027-03-16T21:00")
+
+
+def test_an_overdue_to_do_can_be_changed_but_not_given_a_deadline_in_the_past(shop):
+    add(shop, "todo", "call the bank today", task="call the bank", deadline="today")
+    shop.wait(days=2)
+    change = {"action": "change", "target": "call the bank"}
+
+    refused = shop.says("u1", "the bank call was due yesterday", understood=asks(change | {"deadline": "yesterday"}))
+    shop.says("u1", "called the bank", understood=asks(change | {"deadline": "2027-03-15", "status": "done"}))
+
+    assert "already passed" in refused["reply"]
+    assert records(shop)[0]["fields"] == {"task": "call the bank", "deadline": "2027-03-15", "status": "done"}

@@ -60,7 +60,7 @@ class RecordEditor:
             defaults.setdefault(currency, self.business.currency)
         self._added += 1
         record_id = digest(self.message.id, str(self._added))[:12]
-        base = self._read(kind, defaults)
+        base = self._read(kind, defaults, lenient=True, may_ask=False)
         self._settle(RecordDraft(record_id=record_id, kind=kind_name, base=base, touched_at=self.now), said)
 
     def change(self, target: str, said: Mapping[str, str]) -> None:
@@ -195,6 +195,11 @@ class RecordEditor:
         is_new_title = title.strip() and title != draft.fields.get(kind.title_field)
         if is_new_title and kind.fields[kind.title_field].type == "text" and not is_supported(title, self.said):
             raise Refusal(self.business.phrase("nothing_to_write"))
+        # An overdue deadline that is only repeated is kept as it is, though a new one could not be in the past.
+        deadline = kind.field_of_type("deadline")
+        repeated = draft.fields.get(deadline, "")
+        if len(said) > 1 and said.get(deadline) in (repeated, shown(repeated)):
+            said = {name: value for name, value in said.items() if name != deadline}
         changes = draft.changes | self._read(kind, said, lenient=not (is_open or draft.base_version))
         before = draft.fields if is_open else None
         draft = draft.replace(changes=changes, shown_before=before, touched_at=self.now)
@@ -209,9 +214,12 @@ class RecordEditor:
         else:
             self.draft, self.refined = draft, True
 
-    def _read(self, kind: RecordKind, said: Mapping[str, str], *, lenient: bool = False) -> Fields:
+    def _read(
+        self, kind: RecordKind, said: Mapping[str, str], *, lenient: bool = False, may_ask: bool = True
+    ) -> Fields:
         """An empty value changes nothing, so no patch can wipe a field. `lenient` reports a bad one, and goes on."""
         fields: Fields = {}
+        now = self.now.astimezone(self.zone)
         currency, sign = kind.field_of_type("currency"), re.search("[€£₹]", said.get(kind.field_of_type("money"), ""))
         for name, value in ({currency: sign[0], **said} if currency and sign else said).items():
             if not value.strip():
@@ -221,7 +229,7 @@ class RecordEditor:
                     raise ValueError(
                         self.business.phrase("only_these_fields", fields=", ".join(map(spoken, kind.fields)))
                     )
-                fields[name] = read_value(kind.fields[name], value, self.business, self.now.astimezone(self.zone))
+                fields[name] = read_value(kind.fields[name], value, self.business, now, may_ask=may_ask)
             except ValueError as error:
                 label = spoken(name) if name in kind.fields else self.business.phrase("extra_field")
                 if not lenient:

@@ -28,8 +28,13 @@ _SIGNS = {
 }
 
 
-def read_value(field: RecordField, said: str, business: Business, now: datetime) -> str | list[str]:
-    """`now` is in the speaker's time zone. Raises ValueError with a reason that they can be told."""
+def read_value(
+    field: RecordField, said: str, business: Business, now: datetime, *, may_ask: bool = True
+) -> str | list[str]:
+    """`now` is in the speaker's time zone. Raises ValueError with a reason that they can be told.
+
+    Without `may_ask`, as for a business's own default, a date with several readings takes the first.
+    """
     said = " ".join(said.split())
     if len(said) > MAX_FIELD:
         raise ValueError(business.phrase("too_long", most=MAX_FIELD))
@@ -48,14 +53,16 @@ def read_value(field: RecordField, said: str, business: Business, now: datetime)
         case "currency":
             return _currency(said, business)
         case "date" | "deadline":
-            return _date(said, business, now, is_deadline=field.type == "deadline")
+            return _date(said, business, now, is_deadline=field.type == "deadline", may_ask=may_ask)
 
 
-def _date(said: str, business: Business, now: datetime, *, is_deadline: bool) -> str:
+def _date(said: str, business: Business, now: datetime, *, is_deadline: bool, may_ask: bool) -> str:
     order: Order | None = ("mdy" if business.country == "US" else "dmy") if business.country else None
     try:
         when = dates.resolve(said, now, ahead=is_deadline, order=order)
     except dates.SeveralReadings as unclear:
+        if not may_ask:
+            return _stored(unclear.readings[0])
         *others, last = (shown(_stored(reading)) for reading in unclear.readings)
         raise ValueError(business.phrase("which_date", first=", ".join(others), second=last)) from None
     except dates.AlreadyPassed:

@@ -7,6 +7,7 @@ from regulars.domain.dates.days import HORIZON, Calendar, read_day, weekdays_nam
 from regulars.domain.dates.spans import ONE_DAY, WEEK, Days, listed, one, run, whole
 
 _WEEKDAYS = r"(?:every )?(?:w\d|weekday|weekend)(?: (?:(?:or|and|to|dash|until) )?(?:every )?(?:w\d|weekday|weekend))*"
+_CLOSED_BY = {"from": "onwards", "until": "earlier", "around": "ish"}
 _NUMBERS = r"#?\d\d?(?: (?:or |and |to |dash |until |(?=#))#?\d\d?)+"
 
 
@@ -23,6 +24,8 @@ def _except(said: str, calendar: Calendar) -> list[Days]:
     if not word:
         return []
     wanted, unwanted = wanted.strip().removesuffix(" and"), re.sub(r"\b(?:(?:and|or) )?not\b", "or", unwanted)
+    if re.fullmatch(r"w\d w\d", unwanted):  # "Not Friday, Saturday" may well ask for Saturday.
+        return []
     bases = read_days(wanted, calendar) if wanted else [calendar.horizon]
     if re.fullmatch(_WEEKDAYS, unwanted):
         weekdays = _weekday_numbers(unwanted)
@@ -35,7 +38,7 @@ def _bounded(said: str, calendar: Calendar) -> list[Days]:
     found = re.fullmatch(r"(?:(after|from|since|before|until|around) )?(.+?)(?: (onwards|earlier|ish))?", said)
     if not found or not (word := found[3] or found[1]):
         return []
-    if found[1] and found[3] and (found[1], found[3]) not in (("from", "onwards"), ("around", "ish")):
+    if found[1] and found[3] and _CLOSED_BY.get(found[1]) != found[3]:
         return []
     readings, today = [], calendar.today
     for days in read_day(found[2], calendar) or _weekdays_within(found[2], calendar):
@@ -55,6 +58,7 @@ def _bounded(said: str, calendar: Calendar) -> list[Days]:
 
 def _weekdays_within(said: str, calendar: Calendar) -> list[Days]:
     """ "Tuesday or Thursday next week", "weekdays in May", "Friday the 5th"."""
+    said = re.sub(r"^(?:this|coming|next) (?=w\d [#m]?\d)", "", said)  # The date says which.
     if found := re.fullmatch(rf"({_WEEKDAYS}) (?!or |and |to |dash |until |w\d)(.+)", said):
         names, rest = found.groups()
     elif found := re.fullmatch(rf"(.+?) ({_WEEKDAYS})", said):

@@ -8,7 +8,7 @@ HOUR = 60
 NOON = 12 * HOUR
 DAY = 24 * HOUR
 AROUND = 30
-_DAWN = 5 * HOUR
+DAWN = 5 * HOUR
 
 OpenHours = tuple[time, time] | None
 
@@ -167,7 +167,7 @@ def _in_part(minutes: list[int], part: str) -> list[int]:
     if part in ("night", "evening"):
         if part == "night" and len(minutes) == 1 and NOON - HOUR < minutes[0] < NOON + HOUR:
             return [minutes[0] + NOON]
-        small_hours = [minute + DAY for minute in minutes if minute < _DAWN and part == "night"]
+        small_hours = [minute + DAY for minute in minutes if minute < DAWN and part == "night"]
         return small_hours or [minute for minute in minutes if minute >= NOON]
     start = {"lunch": 11 * HOUR, "daytime": 7 * HOUR}.get(part, NOON - HOUR // 2)
     return [minute for minute in minutes if start <= minute < start + NOON]

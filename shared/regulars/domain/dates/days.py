@@ -39,7 +39,7 @@ def read_day(said: str, calendar: Calendar) -> list[Days]:
     for pattern, reader in _RULES:
         if found := pattern.fullmatch(said):
             with suppress(ValueError, OverflowError):  # No such date.
-                if readings := reader(calendar, *found.groups()):
+                if readings := [days for days in reader(calendar, *found.groups()) if days.dates]:
                     return list(dict.fromkeys(readings))
     return []
 
@@ -70,6 +70,11 @@ def _weekday(calendar: Calendar, step: str | None, number: str) -> list[Days]:
     if weekday == today.weekday() and step != "coming":
         return [one(today)] if step else [one(today), one(coming)]
     return [one(coming)]
+
+
+@_reads(r"(w\d) afternext")
+def _weekday_after_next(calendar: Calendar, name: str) -> list[Days]:
+    return [one(days.dates[0] + WEEK) for days in read_day(f"next {name}", calendar)]
 
 
 @_reads(r"(?:(last|this|coming|next) )?weekend( afternext)?")
@@ -154,15 +159,15 @@ def _week_of(calendar: Calendar, said: str) -> list[Days]:
 
 @_reads(r"(#[1-5]|last) (w\d|weekend|week|day) (m\d+(?: \d{4})?|(?:this |next )?month)")
 def _nth_in_month(calendar: Calendar, nth: str, name: str, said: str) -> list[Days]:
-    month = read_day(said, calendar)[0].dates
+    month = [day for days in read_day(said, calendar) for day in days.dates]
     if name in ("day", "week"):
         size = 1 if name == "day" else 7
         chosen = month[-size:] if nth == "last" else month[(int(nth[1]) - 1) * size :][:size]
     else:
         starts = [day for day in month if day.isoweekday() == weekdays_named(name)[0]]
         starts = starts[-1:] if nth == "last" else starts[int(nth[1]) - 1 :][:1]
-        chosen = tuple(start + timedelta(days=n) for start in starts for n in range(len(weekdays_named(name))))
-    return [Days(chosen, chosen[0])] if chosen else []
+        chosen = [start + timedelta(days=n) for start in starts for n in range(len(weekdays_named(name)))]
+    return [Days(tuple(chosen), chosen[0])] if chosen else []
 
 
 @_reads(r"(?:(last|this|next) )?m(\d+)(?: (\d{4}|(?:last|this|next) year))?")

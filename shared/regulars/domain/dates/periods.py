@@ -20,7 +20,7 @@ def _ends(said: str, today: date) -> tuple[date, date]:
     if re.fullmatch(r"\d{4}", said):
         return date(int(said), 1, 1), date(int(said), 12, 31)
     readings = read_day(said.removesuffix(" night"), Calendar(today, ahead=False))
-    if not readings or not readings[0].dates:
+    if not readings:
         raise ValueError("The phrase is not a period.")
     # The reply names the days that were counted, and nothing is saved, so the usual reading will do.
     return readings[0].dates[0], readings[0].dates[-1]

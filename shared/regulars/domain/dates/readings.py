@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from regulars.domain.dates.choices import read_days
-from regulars.domain.dates.clock import HOUR, PARTS, OpenHours, Times, part_of_day, read_times
+from regulars.domain.dates.clock import DAWN, DAY, HOUR, PARTS, OpenHours, Times, part_of_day, read_times
 from regulars.domain.dates.days import Calendar
-from regulars.domain.dates.spans import Days, one
+from regulars.domain.dates.spans import ONE_DAY, Days, one
 from regulars.domain.dates.symbols import symbols_of
 
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:Z|[+-]\d\d:?\d\d)?", re.ASCII)
@@ -33,7 +33,8 @@ def read(phrase: str, now: datetime, calendar: Calendar, open_hours: OpenHours) 
             return [_instant(named.astimezone(now.tzinfo))] if named.tzinfo else [_by_the_clock(named)]
         if (said := symbols_of(phrase)) is None or _may_be_date_or_time(said):
             return []
-        return list(dict.fromkeys(_elapsed(said, now) or _alternatives(said.split(), calendar, open_hours)))
+        readings = _elapsed(said, now) or _alternatives(said.split(), calendar, open_hours)
+        return list(dict.fromkeys(_night_under_way(readings, now) + readings))
     except (ValueError, OverflowError):  # Beyond the calendar.
         return []
 
@@ -41,6 +42,17 @@ def read(phrase: str, now: datetime, calendar: Calendar, open_hours: OpenHours) 
 def _may_be_date_or_time(said: str) -> bool:
     """12.05 is 12 May in much of the world."""
     return bool(re.search(r"(?<![\d.])(?<!at )\d\d?\.(?:0[1-9]|1[0-2])(?![\d.]| am| pm)", said))
+
+
+def _night_under_way(readings: list[Reading], now: datetime) -> list[Reading]:
+    """Said after midnight, "tonight at 1" may be in the night that began yesterday."""
+    if now.hour * HOUR >= DAWN:
+        return []
+    return [
+        replace(reading, days=one(now.date() - ONE_DAY))
+        for reading in readings
+        if reading.days == one(now.date()) and reading.times and (reading.times.first or 0) >= DAY
+    ]
 
 
 def _by_the_clock(moment: datetime) -> Reading:
@@ -79,7 +91,9 @@ def _alternatives(symbols: list[str], calendar: Calendar, open_hours: OpenHours)
 
 
 def _with_days(readings: list[Reading], others: list[Reading]) -> list[Reading]:
-    return [replace(reading, days=reading.days or other.days) for reading in readings for other in others]
+    # Without repeats, or each "or" would multiply the readings.
+    their_days = dict.fromkeys(other.days for other in others)
+    return list(dict.fromkeys(replace(mine, days=mine.days or days) for mine in readings for days in their_days))
 
 
 def _clause(symbols: list[str], calendar: Calendar, open_hours: OpenHours) -> list[Reading]:

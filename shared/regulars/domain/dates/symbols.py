@@ -9,8 +9,9 @@ MOST_CHARACTERS = 200
 MOST_SYMBOLS = 24
 _LONGEST_SPELLING = 6
 _NUMERIC_DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?![\d:])|\d{4}-\d\d(?![\d:])|\d\d?/\d\d?(?!\d)"
-_TOKEN = re.compile(rf"{_NUMERIC_DATE}|\d+(?:[:.]\d\d(?!\d))?|o'clock|'s|[^\W\d_]+|\d\.\d|[^\s,.?!;'()]", re.ASCII)
+_TOKEN = re.compile(rf"{_NUMERIC_DATE}|\d+(?:[:.]\d+)?|o'clock|'s|[^\W\d_]+|[^\s,.?!;'()]")
 _UNIT = r"(?:minute|hour|day|week|month|year)\b"
+_DAY = r"w\d|today|tomorrow"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -26,13 +27,22 @@ _REWRITES = [
         (r"\bthis (?=(?:early|mid|late)?(?:morning|afternoon|evening|lunch))", "today "),
         (r"\blate (?=today )", ""),
         (r"\bevery every\b", "every"),
+        (r"\b(?:or|and) after$", "onwards"),
+        (r"\bor before$", "earlier"),
+        (r"\bbut (?=(?:not|before|after|from|until)\b)", ""),
+        # Only after "any" does a bare "but" make an exception: "next week, but Tuesday is best" does not.
+        (r"^(anyday|anytime|every weekday) but ", r"\1 not "),
+        (rf"\b({_DAY}) (?:am|early)$", r"\1 morning"),
+        (rf"\b({_DAY}) pm$", r"\1 afternoon"),
+        (rf"^early ({_DAY})$", r"\1 morning"),
+        (rf"^(early|late) ({_DAY}) (morning|afternoon)$", r"\2 \1\3"),
     )
 ]
 
 
 def symbols_of(phrase: str) -> str | None:
     """None if any word is unknown, so that nothing which was said is dropped."""
-    if len(phrase) > MOST_CHARACTERS or re.search(r"\d\.\d(?![\d.])(?<!\d\.\d\.\d)(?<!\.\d\d\.\d)", phrase):
+    if len(phrase) > MOST_CHARACTERS:
         return None
     tokens = _tokens(phrase)
     for spellings in _vocabularies():
@@ -59,7 +69,7 @@ def _translated(tokens: list[str], spellings: dict[str, str]) -> list[str] | Non
                 found.append(spellings[spelling])
                 break
         else:
-            if tokens[start][0] not in "0123456789":
+            if not (tokens[start].isascii() and tokens[start][0].isdigit()):
                 return None
             found.append(tokens[start])
         start = end
