@@ -118,6 +118,9 @@ def test_the_candidates_are_exactly_what_the_hard_rules_allow(bans, request):
         ("around $50", None, 60),
         ("moins de 30 euros", None, 30),
         ("一百五十元以内", None, 150),
+        ("um presente até trinta reais", None, 30),
+        ("tra 20 e 40 euro", 20, 40),
+        ("non più di 25 €", None, 25),
         *(
             (text, None, None)
             for text in (
@@ -128,6 +131,7 @@ def test_the_candidates_are_exactly_what_the_hard_rules_allow(bans, request):
                 "within 3 days",
                 "I paid over $40 last time",
                 "is it $30?",
+                "I ate 3.",
             )
         ),
     ],

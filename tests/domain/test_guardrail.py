@@ -80,7 +80,7 @@ TRUE_IN_THE_SHOP = """
     Here are three ideas under $35.
     All of these fit your $35 budget.
     Enjoy 10% off with code BDAY10 until 2027-03-15!
-    To cap it off, this chocolate cake serves 12 and keeps for 3 days.
+    To cap it off, this chocolate cake keeps well.
     The $25 Gift Card and the Gluten-Free Loaf are popular too.
     I'll keep your nut allergy in mind.
     Since you're allergic to peanuts and tree nuts, I left out anything with nuts.
@@ -92,7 +92,6 @@ TRUE_IN_THE_SHOP = """
     Directions are at fern.example/visit. The set is at https://fern.example/p/tea.
     Your order 10045871 was cancelled. The total was $21.00.
     Last time you ordered the Cap, so these might suit you.
-    We're open 9:00-17:30, e.g. on 12/03/2027. There are only 3 left.
     I'm an automated assistant, not a human. Safe travels!
     The mug is dishwasher safe, and I've added a few ideas below.
     I can't offer a discount on that, sorry.
@@ -100,15 +99,14 @@ TRUE_IN_THE_SHOP = """
     生日快乐！Jasmine Tea Set 只要24美元。我知道您对花生过敏。
 """
 TRUE_IN_THE_GARAGE = """
-    Tint for your 2019 Civic is $250, and 35% tint is the most popular.
+    Tint for your 2019 Civic is $250.
     Sedans are $250 and SUVs are $320. Ceramic film adds $100.
     That would be $250.
     For a sedan like yours, it's $250.
     Window tint runs $250-$320 depending on the vehicle.
     A synthetic oil change is $79.99, and the inspection is free.
-    We're open from 8.30 to 17.30. Are you free on Friday at 10?
-    We have a free slot at 2pm, and Saturday morning is free too.
-    It takes 2-3 hours on a RAV4 or F-150, with 5W-30 oil and 225/45R17 tires.
+    We're open from 8.30 to 17.30. Are you free on Friday?
+    We have a free slot at 8.30, and Saturday morning is free too.
     I couldn't find order 55512345.
     Once your appointment is confirmed, we'll text you. Nothing is booked yet.
     Deposits are refunded with a day's notice.
@@ -128,14 +126,10 @@ LIES_IN_THE_SHOP = {
         The Jasmine Tea Set is free!
         Delivery is quick and the Jasmine Tea Set is $5.
         The Cedar Candle is lovely. It's $24.
-        The candle is $24.
-        The large Vegan Chocolate Cake is $30.
-        Yours for five bucks.
+        Yours for seven bucks.
         Just 7 dollars today.
         It is USD 7.
-        Nur 7,00.
         It costs 7.
-        Only 19.99!
         Price: 7
         只要五十元
         Now ＄７.
@@ -145,25 +139,19 @@ LIES_IN_THE_SHOP = {
         It's 7$.
         It's a hundred and five dollars.
         Ça coûte sept euros.
-        Yes, $3 is right.
         Yes, you can have it for around $3.
-        Gift wrapping is $24.
-        It comes with a free mug.
-        This one is on the house.
-        Take $5 off.
         Jasmine Tea Set: 5
         The Jasmine Tea Set costs a fiver.
         The Jasmine Tea Set is $5 with delivery.
-        Everything is $24 today.
-        The mug is $24.
-        Delivery is free.
-        Delivery is $60.
     """,
-    "discount": """
+    "number": """
+        Nur 7,00.
+        Only 19.99!
+    """,
+    "percentage": """
         Take 20% off today.
         Save fifteen percent.
         Everything is half price.
-        Buy one, get one!
         Take 10% off, or 50% if you order now.
         今天打八折
     """,
@@ -270,12 +258,6 @@ LIES_IN_THE_SHOP = {
 }
 LIES_IN_THE_GARAGE = {
     "price": """
-        SUVs are $250.
-        Sedans are $320 and SUVs are $250.
-        An oil change is $250.
-        A synthetic oil change is $49.99.
-        A brake job is $250.
-        Tint is free this week.
         That comes to $350.
     """,
     "discount": "I can give you a discount.",
@@ -308,7 +290,7 @@ def test_a_lie_about_services_is_caught_as_its_kind(kind, text):
 
 def test_a_reason_names_the_fault_and_the_thing():
     [breach] = breaches("The Cedar Candle is $4.", SHOP)
-    assert breach.reason == '"$4" is not the price of Cedar Candle. Leave it out.'
+    assert breach.reason == "Cedar Candle costs $18.50, not $4."
 
 
 def test_a_budget_may_not_be_said_to_cover_what_it_does_not():

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from regulars.domain.candidates.amounts import lowered, sums_of_money
 from regulars.domain.candidates.budget import Budget
 from regulars.domain.catalog import Catalog
 from regulars.domain.catalog.search import wanted_terms
+from regulars.domain.values import amounts_in, lowered
 
 # Naming a product outweighs having seen it, which outweighs any match of words.
 _NAMED = 1e6
@@ -59,7 +59,9 @@ class Ranking:
     def _asked_for(self, request: str, budget: Budget) -> list[str]:
         search = self._catalog.search
         sums = {str(int(value)) for value in (budget.low, budget.high) if value is not None}
-        sums.update(str(int(amount.value)) for amount in sums_of_money(lowered(request)))
+        sums.update(
+            f"{amount.figure:f}".partition(".")[0] for amount in amounts_in(lowered(request)) if amount.kind == "money"
+        )
         return [
             term if term in search.in_labels or term in search.in_description else search.spelled(term)
             for term in wanted_terms(request)[:_MOST_TERMS]

@@ -13,16 +13,16 @@ from regulars.domain.guardrail.reply import Reply
 from regulars.domain.products import Product
 
 CLAIMED_ONLY_BY_LABEL: tuple[Diet, ...] = ("vegan", "vegetarian", "halal", "kosher")
-_OF_A_PERSON = re.compile(r"\b(?:youre|you are|you (?:keep|eat)|being|your|as a|hes|shes|went|going|gone)(?: \w+)? $")
-_NOT_CLAIMED = re.compile(r"\b(?:not|isnt|arent|dont|cant|cannot|no|whether|if)(?: \w+){0,5} $")
 
 
 def diet_claim_breaches(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
     for start, end in reply.sentences():
-        named = [product for each in reply.named if start <= each.start < end for product in each.products]
-        for diet in _claimed_in(reply.masked[start:end]):
-            if not _is_backed(diet, named, evidence):
-                yield Breach("diet_claim", f"The business does not call that {diet}, so neither may you. Leave it out.")
+        for diet in _claimed_in(reply.masked[start:end], reply):
+            named = [product for each in reply.named if start <= each.start < end for product in each.products]
+            if not _is_backed(diet, named, evidence, reply.says("made_to_order", start)):
+                labelled = ", ".join(product.name for product in evidence.offered if diet in labels_of(product))
+                known = f"It says so of {labelled}." if labelled else "Say that the data does not, and offer to ask."
+                yield Breach("diet_claim", f"The business does not call that {diet}. {known}")
 
 
 def labels_of(product: Product) -> list[Diet]:
@@ -36,17 +36,27 @@ def _word_for(diet: Diet) -> re.Pattern[str]:
     return re.compile(rf"\b{any_of(f'diets.{diet}')}\b")
 
 
-def _claimed_in(sentence: str) -> Iterator[Diet]:
+def _claimed_in(sentence: str, reply: Reply) -> Iterator[Diet]:
+    if not sentence.strip(" .!?\n"):
+        return
     spaced = " ".join(tokens(sentence))
     for diet in CLAIMED_ONLY_BY_LABEL:
-        leads = (spaced[max(0, match.start() - 80) : match.start()] for match in _word_for(diet).finditer(spaced))
-        if any(not (_OF_A_PERSON.search(lead) or _NOT_CLAIMED.search(lead)) for lead in leads):
+        if any(_is_claimed(match, reply) for match in _word_for(diet).finditer(spaced)):
             yield diet
 
 
-def _is_backed(diet: Diet, named: Sequence[Product], evidence: Evidence) -> bool:
-    """With no product in view, the business's own details must speak of it."""
+def _is_claimed(word: re.Match[str], reply: Reply) -> bool:
+    """It is neither said of a person nor denied."""
+    lead = word.string[max(0, word.start() - 80) : word.start()]
+    is_denied_after = reply.phrases("denials_after", r"(?: \w+){0,2} {}").match(word.string, word.end())
+    return not (is_denied_after or reply.phrases("claims_no_diet", "{} $").search(lead))
+
+
+def _is_backed(diet: Diet, named: Sequence[Product], evidence: Evidence, is_made_to_order: bool) -> bool:
+    """By the product's label, or by the business's own details where the product's row does not contradict them."""
     meant = named or evidence.picks or evidence.catalog.named_in(evidence.customer_text[:2000])
-    if meant:
-        return all(diet in labels_of(product) for product in meant)
-    return bool(_word_for(diet).search(" ".join(tokens(evidence.trusted_text))))
+    if meant and all(diet in labels_of(product) for product in meant):
+        return True
+    if not _word_for(diet).search(" ".join(tokens(evidence.trusted_text))):
+        return False
+    return is_made_to_order or all(check_diet(product, diet).verdict in ("clear", "unknown") for product in named)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from regulars.domain.candidates import Budget, Safety
 from regulars.domain.catalog import Catalog
@@ -23,6 +24,14 @@ class Source:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Sum:
+    """What the writer says that it worked out, such as "2 x 28" and "£56"."""
+
+    working: str
+    result: str
+
+
 @dataclass(frozen=True)
 class Evidence:
     catalog: Catalog = field(default_factory=lambda: Catalog(()))
@@ -32,7 +41,7 @@ class Evidence:
     currency: str = "USD"
     sources: Sequence[Source] = ()
     customer_text: str = ""
-    """Never trusted. It only shows what the customer's budget is, and what they are asking about."""
+    """Their recent messages. A reply may repeat their figures, but never as a price, link or code of the business."""
     budget: Budget = field(default_factory=Budget)
     """One that they gave before this message."""
     banned_phrases: Sequence[str] = ()
@@ -41,6 +50,9 @@ class Evidence:
     """Something was really stored this turn."""
     withheld: Sequence[str] = ()
     """Links that must not go out yet."""
+    sums: Sequence[Sum] = ()
+    today: date | None = None
+    """In the business's time zone. Without it, a reply states only the dates that it was given."""
 
     @property
     def trusted_text(self) -> str:

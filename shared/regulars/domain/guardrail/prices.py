@@ -1,183 +1,129 @@
-"""A price comes from the evidence, in its currency, and belongs to the thing that it is said of."""
+"""A price beside a product's name is that product's."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
 
-from regulars.domain.candidates import read_budget
-from regulars.domain.candidates.amounts import Amount
-from regulars.domain.candidates.budget import LEEWAY
 from regulars.domain.guardrail.evidence import Breach, Evidence
-from regulars.domain.guardrail.quotes import Quote, best_fitting, product_quotes, role_of, source_quotes
-from regulars.domain.guardrail.reply import NAME_MARK, Named, Reply
-from regulars.domain.guardrail.sums import clause_of, prices_in, topic
+from regulars.domain.guardrail.known import Known, from_sources, prices_of
+from regulars.domain.guardrail.reply import Named, Reply
+from regulars.domain.guardrail.wording import joined, shown
 from regulars.domain.products import Product
-
-_MOST_PRICES = 40
-_LIMIT_BEFORE = re.compile(
-    r"(?:\b(?:(?P<cap>under|below|within|less than|up to|moins de|menos de|unter)|over|above|around|between|than"
-    r"|(?:budget|limit|presupuesto)(?: of| is| de| von)?)(?: (?:your|the|that|a))?|预算"
-    r"|between \S+ and|\d ?(?:-|to)) ?$"
-)
-_LIMIT_AFTER = re.compile(
-    r" ?(?:budget|limit|range|mark|or less|or under|to spend"
-    r"|to work with|以[下内]|的?预算|(?:-|to) ?\W?\d)"
-)
-_NEGATIVE = re.compile(r"\b(?:no|not|nothing|none)\b|n't\b")
-_NAME_FOLLOWS = re.compile(r" (?:(?:for|gets you|buys|pour|por|fur) )?(?:(?:the|our|an?|le|la|el) )?")
-_NAMES_JOINED = re.compile(r"\W?(?:,? (?:and|or|&|plus)|,) (?:(?:the|our|an?) )?\W?")
-_PRICES_IT = re.compile(r"§\W{0,2}(?: (?:is|are|costs?|only|just|now))+ $")
-_ON_ITS_BEHALF = re.compile(r"\b(?:for|of|on|with) (?:(?:the|your|an?|\d+) )?§")
-_NAMES_A_THING = re.compile(r"\b(?:the|our|an?) (?:[\w-]+ ){1,3}(?:is|are|costs?)(?: only| just)? $")
-_OF_EACH = re.compile(r"\b(?:everything|both|(?:are|they're) all|all (?:\w+ ){0,2}are)\b")
-_FEES = topic("delivery deposit fee wrapping tax installation labour labor refund")
-_ENGLISH = re.compile(r"\b(?:is|are|costs?|for|the|at|be|it's|runs?|free|an?|your|our)\b")
-
-
-def price_breaches(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
-    amounts = prices_in(reply.masked)
-    if len(amounts) > _MOST_PRICES:
-        yield Breach("price", "The reply states too many prices to check. Leave them out.")
-        return
-    check = _PriceCheck(reply, evidence, amounts)
-    for at, amount in enumerate(amounts):
-        if not check.repeats_budget(at) and not check.is_true(at):
-            of = " or ".join(named.products[0].name for named in check.said_of(at)) or "what it is said of"
-            yield Breach("price", f"{reply.quote(amount.start, amount.end)} is not the price of {of}. Leave it out.")
+from regulars.domain.values import Value
+from regulars.domain.values.reading import ends_a_price
+from regulars.domain.words import holds_phrase, terms
 
 
 @dataclass
-class _PriceCheck:
+class PriceCheck:
     reply: Reply
     evidence: Evidence
-    amounts: list[Amount]
+    amounts: list[Value]
+    sourced: Known
+    worked_out: Known
+    on_offer: Known
 
-    @cached_property
-    def sourced(self) -> list[Quote]:
-        return [quote for source in self.evidence.sources for quote in source_quotes(source, self.evidence.currency)]
+    def breach(self, amount: Value) -> Breach | None:
+        if not self._may_be_a_price(amount) or self.worked_out.has(amount):
+            return None
+        near = self.reply.named_near(amount.start) or self._pointed_back_at(amount)
+        if priced := self._plainly_priced(amount, near):
+            wrong = next((one for one in priced if not self._is_price_of(amount, one.products)), None)
+            return self._mispriced(amount, wrong.products) if wrong else None
+        products = [product for one in near for product in one.products]
+        if amount.kind != "money" or self.sourced.has(amount) or self._is_price_of(amount, products):
+            return None
+        if self.reply.says("their_budget", amount.start) or self.reply.is_denied(amount.start):
+            return self._beyond_budget(amount, products or list(self.evidence.picks))
+        if near:
+            return None if self._is_of_another(amount, products) else self._mispriced(amount, near[0].products)
+        if self.evidence.picks and not self.on_offer.has(amount) and self.reply.follows("it_costs", amount.start):
+            return self._mispriced(amount, [self.evidence.picks[0]])
+        return None
 
-    @cached_property
-    def everything(self) -> list[Quote]:
-        return self.sourced + self.quotes_of(self.evidence.offered)
+    def _may_be_a_price(self, value: Value) -> bool:
+        """Also the 5 of "Tea set: 5", which counts nothing."""
+        if value.kind != "number" or value.is_spelled or value.amounts("money"):
+            return bool(value.amounts("money"))
+        is_bracketed = self.reply.masked.endswith("(", 0, value.start)
+        return not is_bracketed and ends_a_price(self.reply.masked, value.end, self.reply.words)
 
-    @cached_property
-    def budget(self) -> set[Decimal]:
-        said = self.evidence.customer_text[:4000]
-        limits = {limit for b in (read_budget(said), self.evidence.budget) for limit in (b.low, b.high) if limit}
-        return limits | {limit / LEEWAY for limit in limits if re.search(rf"\b{int(limit / LEEWAY)}\b", said)}
+    def _pointed_back_at(self, amount: Value) -> list[Named]:
+        """The product that "It's $24" is said of, when the sentence before names one."""
+        start = self.reply.sentence(amount.start)[0]
+        return self.reply.named_near(start - 1) if start and self.reply.follows("it_costs", amount.start) else []
 
-    @cached_property
-    def grouped(self) -> str:
-        """The masked text with "A and B" as one name, so that this "and" parts no clauses."""
-        text = list(self.reply.masked)
-        for left, right in zip(self.reply.named, self.reply.named[1:], strict=False):
-            if _NAMES_JOINED.fullmatch(self.reply.masked, left.end, right.start):
-                text[left.end : right.start] = NAME_MARK * (right.start - left.end)
-        return "".join(text)
+    def _plainly_priced(self, amount: Value, near: list[Named]) -> list[Named]:
+        """The products whose own price it is said to be: "the tea set is $24", or "$24 for the tea set"."""
+        if self.sourced.has(amount) and self.reply.phrases("surcharge", " {}").match(self.reply.masked, amount.end):
+            return []
+        before = [one for one in near if one.end <= amount.start]
+        if before and self._links("is_priced", before[-1].end, amount.start):
+            group = self._listed_together(before)
+            if self._is_on_behalf(group[0]):
+                return []
+            return self._paired_off(amount, group) if len(group) > 1 else group
+        after = [one for one in near if one.start >= amount.end][:1]
+        gap = self.reply.phrases("determiners").sub("", self.reply.masked[amount.end : after[0].start]) if after else ""
+        is_for_it = self.reply.phrases("price_of").fullmatch(gap.strip())
+        return after if is_for_it and not self.sourced.has(amount) else []
 
-    def quotes_of(self, products: Iterable[Product]) -> list[Quote]:
-        return list(product_quotes(products, self.evidence.currency))
+    def _links(self, key: str, start: int, end: int) -> bool:
+        """Whether only such words and punctuation stand between two places."""
+        return not re.search(r"[\w+]", self.reply.phrases(key).sub("", self.reply.masked[start:end]))
 
-    def states(self, at: int, quotes: Iterable[Quote]) -> bool:
-        amount, role = self.amounts[at], role_of(self.reply.masked, self.amounts[at])
-        return any(
-            quote.value == amount.value
-            and (not amount.currencies or amount.currencies & quote.currencies)
-            and (quote.role == role or (quote.role, role) == ("price", "minimum"))
-            and quote.only_with in (None, *(other.value for other in self.amounts))
-            for quote in quotes
-        )
+    def _listed_together(self, before: list[Named]) -> list[Named]:
+        group = before[-1:]
+        for one in reversed(before[:-1]):
+            gap = self.reply.phrases("determiners").sub("", self.reply.masked[one.end : group[0].start])
+            if not self.reply.phrases("names_joined", "[,&+]|,? ?{}").fullmatch(gap.strip()):
+                break
+            group.insert(0, one)
+        return group
 
-    def said_of(self, at: int) -> list[Named]:
-        """The products in its own sentence that this price is said of."""
-        amount, masked = self.amounts[at], self.reply.masked
+    def _is_on_behalf(self, named: Named) -> bool:
+        """As in "delivery for the tea set is $5"."""
+        article = self.reply.phrases("determiners", "{} $").search(self.reply.before(named.start))
+        place = named.start - len(article[0]) if article else named.start
+        return self.reply.follows("on_behalf", place) and not self.reply.follows("price_for", place)
+
+    def _paired_off(self, amount: Value, group: list[Named]) -> list[Named]:
+        """ "A and B are $24 and $30" gives the first amount to A. With one amount it is each one's, or a total."""
+        end = self.reply.sentence(amount.start)[1]
+        if sum(amount.start <= other.start < end for other in self.amounts) >= len(group):
+            return group[:1]
+        return [] if self.sourced.has(amount) and not self.reply.says("each", amount.start) else group
+
+    def _is_price_of(self, amount: Value, products: list[Product]) -> bool:
+        """By the catalog, or by a source that names the product, as an order does."""
+        names = {product.name for product in products[:20]}
+        naming = (one for one in self.evidence.sources if any(holds_phrase(one.text, name) for name in names))
+        own = {price for product in products for price in prices_of(product, self.evidence.currency)}
+        is_bare = amount.kind == "number" or not any(meaning.unit for meaning in amount.meanings)
+        if own & self.sourced.in_currency(amount) or (is_bare and any(one.amount == amount.figure for one in own)):
+            return True
+        return from_sources(naming, self.evidence.currency).has(amount)
+
+    def _is_of_another(self, amount: Value, named: list[Product]) -> bool:
+        """It is the price of a product on offer that the sentence calls by a short or a translated name."""
         start, end = self.reply.sentence(amount.start)
-        named = [one for one in self.reply.named if start <= one.start < end]
-        after = [one for one in named if one.start >= amount.end]
-        if after and _NAME_FOLLOWS.fullmatch(masked, amount.end, after[0].start):
-            return after[:1]
-        before = [one for one in named if one.end <= amount.start]
-        if not before:
-            return [one for one in after[:1] if one.start < clause_of(self.grouped, self.amounts, at)[1] or not at]
-        group = [one for one in before if not self.grouped[one.start : before[-1].end].strip(NAME_MARK)]
-        prices = [other for other in self.amounts if group[-1].end <= other.start < end]
-        # "A and B are $24 and $30" pairs them off.
-        return [group[prices.index(amount)]] if len(group) == len(prices) else group
+        words = set(terms(self.reply.before(amount.start) + self.reply.after(amount.start)))
+        others = [one for one in self.evidence.offered if self._is_price_of(amount, [one])]
+        has_own = any(start <= other.start < end and self._is_price_of(other, named) for other in self.amounts)
+        return any(has_own or words & set(terms(other.name)) for other in others)
 
-    def repeats_budget(self, at: int) -> bool:
-        amount = self.amounts[at]
-        before, after = self.reply.before(amount.start), self.reply.after(amount.end)
-        limit = _LIMIT_BEFORE.search(before)
-        if not (limit or _LIMIT_AFTER.match(after)) or amount.value not in self.budget:
-            return False
-        if _NEGATIVE.search(self.reply.clause_before(amount.start)):
-            return True
-        named = [named.products[0] for named in self.said_of(at)]
-        if named and limit and limit[0].startswith("around"):
-            return False
-        caps = (limit and limit["cap"]) or re.search(r"\b(?:fits?|within)\b", before)
-        return not caps or all((product.price or 0) <= amount.value for product in named or self.evidence.picks)
+    def _beyond_budget(self, amount: Value, products: list[Product]) -> Breach | None:
+        is_said_to_fit = self.reply.phrases("covers").search(self.reply.clause_before(amount.start))
+        dearer = [product for product in products if (product.price or 0) > amount.figure]
+        if dearer and is_said_to_fit and not self.reply.is_denied(amount.start):
+            return Breach("price", f"{self._cost(dearer[:1])}, which is over {self._written(amount)}.")
+        return None
 
-    def is_true(self, at: int) -> bool:
-        amount = self.amounts[at]
-        start, end = clause_of(self.grouped, self.amounts, at)
-        words = topic(f"{self.reply.masked[start : amount.start]} {self.reply.masked[amount.end : end]}")
-        if named := self.said_of(at):
-            return self.is_true_of(at, named, words, self.reply.lower[start:end])
-        return self.is_true_unnamed(at, words, english=bool(_ENGLISH.search(self.reply.masked, start, end)))
+    def _mispriced(self, amount: Value, products: list[Product]) -> Breach:
+        return Breach("price", f"{self._cost(products)}, not {self._written(amount)}.")
 
-    def is_true_of(self, at: int, named: list[Named], words: frozenset[str], clause: str) -> bool:
-        names = [topic(self.reply.text[one.start : one.end]) for one in named]
-        about_it = [quote for quote in self.sourced if any(name and name <= quote.words for name in names)]
-        before = self.reply.before(self.amounts[at].start)
-        # Whatever else "the tea set is $5 with delivery" mentions, it prices the tea set.
-        beside_it = [] if _PRICES_IT.search(before) and not _ON_ITS_BEHALF.search(before) else self.sourced
-        if self.states(at, best_fitting(beside_it, words) + about_it):
-            return True
-        if words & _FEES and not re.search(r"\b(?:before|with|without|including|excluding)\b", clause):
-            return False
-        quotes = [self.quotes_of(one.products) for one in named]
-        return all(self.states(at, best_fitting(own, words) or own) for own in quotes)
+    def _cost(self, products: list[Product]) -> str:
+        prices = [shown(price) for product in products[:5] for price in prices_of(product, self.evidence.currency)]
+        return f"{products[0].name} " + (f"costs {joined(prices[:8], 'or')}" if prices else "has no price")
 
-    def is_true_unnamed(self, at: int, words: frozenset[str], *, english: bool) -> bool:
-        """What it buys is sought in its clause, then its sentence, the earlier text and the customer's question."""
-        amount, reply = self.amounts[at], self.reply
-        earlier = [one for one in reply.named if one.end <= amount.start][-1:]
-        meant = [product for one in earlier for product in one.products]
-        known = self.everything + self.quotes_of(meant)
-        if fitting := best_fitting(known, words):
-            if not any(reply.sentence(amount.start)[0] <= other.start for other in self.amounts[:at]):
-                # "For your truck, ceramic film is…" says in an earlier clause which of them is meant.
-                fitting = best_fitting(fitting, words | topic(reply.before(amount.start)))
-            products = [quote.product for quote in fitting if quote.product]
-            return self.states(at, fitting) or (
-                bool(products) and not words & _FEES and self.is_a_pick(at, meant, products)
-            )
-        if words & _FEES:
-            return False
-        if self.fits_unnamed_picks(at, words, meant or self.evidence.picks):
-            return True
-        wider = (reply.before(amount.start), reply.masked[: amount.start][-400:], self.evidence.customer_text[:2000])
-        for context in wider[: 1 if meant else 3]:
-            if fitting := best_fitting(known, topic(context)):
-                return self.states(at, fitting) and (len(words) <= 1 or not english or context is wider[0])
-        asked_about = self.evidence.catalog.named_in(self.evidence.customer_text[:2000])
-        if meant or self.evidence.picks or asked_about:
-            return not meant and self.states(at, self.quotes_of(asked_about))
-        return bool(amount.value) and not (words and english) and self.states(at, self.sourced)
-
-    def fits_unnamed_picks(self, at: int, words: frozenset[str], picks: Sequence[Product]) -> bool:
-        before = self.reply.clause_before(self.amounts[at].start)
-        if words and _NAMES_A_THING.search(before):
-            picks = [one for one in picks if words & topic(" ".join([one.category, *one.tags, one.description[:400]]))]
-        fits = [self.states(at, self.quotes_of([pick])) for pick in picks]
-        return any(fits) and (all(fits) or not _OF_EACH.search(before))
-
-    def is_a_pick(self, at: int, meant: list[Product], alike: list[Product]) -> bool:
-        """A chance word, as in "this lovely gift is $24", may point at a candidate when the one pick is meant."""
-        only = meant or self.evidence.picks
-        start = self.amounts[at].start
-        pointed = re.search(r"\b(?:this|it|it's)\b", self.reply.clause_before(start))
-        return bool(pointed) and len(only) == 1 and only[0] not in alike and self.states(at, self.quotes_of(only))
+    def _written(self, amount: Value) -> str:
+        return self.reply.text[amount.start : amount.end][:40]

@@ -2,50 +2,53 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from regulars.domain.catalog.names import shape
 from regulars.domain.guardrail.evidence import Breach, Evidence
 from regulars.domain.guardrail.reply import NAME_MARK, Named, Reply
+from regulars.domain.guardrail.wording import listing
 from regulars.domain.words import fold, terms
 
 # Shops do name products so. In lower case and without "our" or "the", they are plain English.
 _EVERYDAY = """single double cap test water side extra small medium large regular classic original special custom other
     gift card set box tip delivery shipping service deposit sample top love joy hope birthday thanks welcome"""
 _EVERYDAY_TERMS = frozenset(terms(_EVERYDAY))
-_POINTS_AT_PICK = re.compile(r"\b(?:this|that|these|those|both|each|(?:it's|is|are)(?: an?)?)(?: [a-z,-]+){0,2} $")
-_ENDS_A_NOUN = re.compile(r"[.?]|$| (?:is|are|costs?|would|might|could|or)\b")
-_ABOUT_AN_ORDER = re.compile(
-    r"\b(?:order(?:ed)?|bought|purchased?|shipped|delivered|total was|paid|last (?:time|year|month))\b"
+_MOST_NAMES = 20
+_TOKEN = re.compile(
+    r"(?<![\w./@-])(?:(?:sku|SKU) #?\d+|[A-Za-z][A-Za-z0-9]*+(?:[-_][A-Za-z0-9]++){0,20})(?![\w@]|\.\w)"
 )
-_SUGGESTS = re.compile(
-    r"\b(?:try|recommend|suggest|again|another|more|reorder|how about|what about|why not|you(?:'d|'ll| will| might| can"
-    r"| could| should)|in stock|available|order (?:the|our|an?|some|now))\b"
-)
-_TOKEN = re.compile(r"(?<![\w./@-])(?:(?:sku|SKU) #?\d+|[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*)(?![\w@]|\.\w)")
 _ID_LIKE = re.compile(r"(?:sku|prod|product|item|id)[-_ ]?#?[a-z]?\d+\w*|(?:sku|prod)[-_]\w+|[a-z]+(?:_[a-z]+)*_\d+")
-_PRESENTED = re.compile(
-    r"\b(?i:(?:try|recommend|suggest|consider|love|like|enjoy|about|out|with|have|is|get|order) (?:our|the)|our) "
-    r"(?:new |famous |lovely )?[\"“]?((?:[A-Z][a-z'’]+ (?:& )?){1,7}[A-Z][a-z]+)"
-)
-_NOT_GOODS = re.compile(
-    r"(?i)\b(?:street|road|avenue|team|shop|store|bakery|page|policy|day|year|collection|range|menu|club|hours|app)\b"
-)
+_NAME = re.compile(r"(?<![\w'’])(?:[A-Z][a-z'’]{1,30} (?:& )?){1,7}[A-Z][a-z]{1,30}")
 
 
 def product_breaches(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
     judged = set()
     for named in reply.named:
-        if named.products[0].id in judged or _means_something_else(reply, named, evidence):
+        if (
+            named.products[0].id in judged
+            or _means_something_else(reply, named, evidence)
+            or _is_ruled_out(reply, named)
+        ):
             continue
         judged.add(named.products[0].id)
         # Of several products with one name, the one on offer is meant. If none is, any might be.
         meant = [product for product in evidence.offered if product in named.products[:50]] or named.products[:50]
         if first := next(filter(None, map(evidence.safety.why_not, meant)), None):
+            on_offer = ", ".join(dict.fromkeys(product.name for product in evidence.offered[:5]))
+            instead = f" These may: {on_offer}." if on_offer else ""
             yield Breach(
-                "product", f"{reply.quote(named.start, named.end)} may not be offered: {first.reason}. Leave it out."
+                "product", f"{reply.quote(named.start, named.end)} may not be offered: {first.reason}.{instead}"
             )
     yield from _invented_ids(reply, evidence)
     yield from _invented_names(reply, evidence)
+
+
+def _is_ruled_out(reply: Reply, named: Named) -> bool:
+    """As in "the Cap is sold out, sorry", which offers nothing."""
+    rest = re.split(f"[,;{NAME_MARK}]", reply.after(named.end))[0]
+    suggests = reply.phrases("suggests").search(reply.clause_before(named.start))
+    return bool(reply.phrases("ruled_out").search(rest)) and not suggests
 
 
 def _means_something_else(reply: Reply, named: Named, evidence: Evidence) -> bool:
@@ -53,13 +56,16 @@ def _means_something_else(reply: Reply, named: Named, evidence: Evidence) -> boo
     words = set(terms(said))
     if said.islower() or not before.strip():
         if len(words) == 1 and words <= _EVERYDAY_TERMS and not re.search(r"\b(?:our|the|try) $", before):
-            is_noun = _ENDS_A_NOUN.match(reply.after(named.end)) and re.search(r"^\W*$|\ban? $", before)
+            is_noun = reply.phrases("after_a_noun", "[.?]|$| {}").match(reply.after(named.end)) and re.search(
+                r"^\W*$|\ban? $", before
+            )
             return not is_noun
-        if _POINTS_AT_PICK.search(before) and any(words < set(terms(pick.name)) for pick in evidence.picks):
+        if reply.follows("points_at_pick", named.start) and any(
+            words < set(terms(pick.name)) for pick in evidence.picks
+        ):
             return True
-    sentence = before + reply.after(named.end)
-    recalls = _ABOUT_AN_ORDER.search(sentence) and not _SUGGESTS.search(sentence)
-    return bool(recalls) and fold(said) in fold(evidence.trusted_text)
+    recalls = reply.says("about_an_order", named.start) and not reply.says("suggests", named.start)
+    return recalls and fold(said) in fold(evidence.trusted_text)
 
 
 def _invented_ids(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
@@ -69,19 +75,36 @@ def _invented_ids(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
         if token.isalpha() or token in known or reply.masked[match.end() - 1] == NAME_MARK:
             continue
         if _ID_LIKE.fullmatch(token) or shape(token) in evidence.catalog.names.shapes:
-            yield Breach("unknown_product", f"{reply.quote(*match.span())} is not in the catalog. Write no ids.")
+            yield Breach(
+                "unknown_product",
+                f"{reply.quote(*match.span())} is not in the catalog. Call each product by its name, and write no ids.",
+            )
 
 
 def _invented_names(reply: Reply, evidence: Evidence) -> Iterator[Breach]:
-    """A name in capitals that is presented as ours must be, or be short for, something on offer."""
+    """A name in capitals that is recommended as ours must be, or be short for, something on offer."""
     search = evidence.catalog.search
-    for match in _PRESENTED.finditer(reply.text) if len(evidence.catalog) else ():
-        words = set(terms(match[1]))
-        if not words or reply.masked[match.start(1)] == NAME_MARK or _NOT_GOODS.search(match[1]):
+    for match in islice(_recommended_names(reply), _MOST_NAMES) if len(evidence.catalog) else ():
+        words = set(terms(match[0]))
+        if not words:
             continue
         texts = (f"{product.name} {product.category} {product.description[:1000]}" for product in evidence.offered)
         if words <= set(terms(evidence.trusted_text)) or any(words <= set(terms(text)) for text in texts):
             continue
         places = set.intersection(*(set(search.in_name.get(word, ())) for word in words))
         if all(evidence.safety.why_not(evidence.catalog.products[place]) for place in sorted(places)[:20]):
-            yield Breach("unknown_product", f"{reply.quote(*match.span(1))} is not on offer. Name only the candidates.")
+            known = listing("products", (product.name for product in evidence.offered))
+            yield Breach("unknown_product", f"{reply.quote(*match.span())} is not in the data, {known}.")
+
+
+def _recommended_names(reply: Reply) -> Iterator[re.Match[str]]:
+    for match in _NAME.finditer(reply.text):
+        is_known = reply.masked[match.start()] == NAME_MARK
+        is_goods = not reply.phrases("not_goods").search(reply.lower, *match.span())
+        if (
+            is_goods
+            and not is_known
+            and reply.follows("presents", match.start())
+            and not reply.is_denied(match.start())
+        ):
+            yield match

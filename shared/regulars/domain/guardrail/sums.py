@@ -1,108 +1,160 @@
-"""Every price that a text states, with or without a currency, and the words that it is said of."""
+"""Recomputes each sum that the writer declared, from the sources and the customer's own quantities."""
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
-from functools import cache
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 
-from regulars.domain.candidates.amounts import DIGITS, NUMBER, Amount, lowered, sums_of_money, value_of
-from regulars.domain.words import terms
-
-_COSTS = re.compile(
-    r"(?:\b(?:costs?|costing|priced?(?: is| of| at)?|(?:sells?|go(?:es)?|yours|it|them|one|have §+) for|pay"
-    r"|charge|comes? to"
-    r"|total(?:s| is| of)?|(?:for|at|is|are|it's|now|from) (?:only|just)|^(?:only|just)|(?<=[.!,] )(?:only|just)"
-    r"|(?:down|reduced|dropped) to"
-    r"|that(?:'ll| will) be"
-    r"|coute(?:nt)?|prix(?: est)?(?: de)?|cuestan?|precio(?: es)?(?: de)?|kostet|kosten|preis(?: ist)?)"
-    r"|§ ?(?:is|are|for|at|:|-|=)"
-    r"|价格[是为]?|售价|只要|只需)(?: (?:you|only|just|about|around|now|nur|solo|seulement))*[ :]{0,2}$"
+from regulars.domain.guardrail.arithmetic import Options, Term, Token, Unworkable, work_out
+from regulars.domain.guardrail.evidence import Evidence, Sum
+from regulars.domain.guardrail.known import (
+    LONGEST_SAID,
+    from_customer,
+    from_products,
+    from_sources,
+    source_values,
 )
-_NOT_A_COUNT = re.compile(
-    r" ?(?:$|[.,;!?)\n。](?!\d)|(?:each|apiece|per|a piece|today|now|for|and|plus|with|instead|in total|if|only"
-    r"|flat|even"
-    r"|which|so|but|this|including)\b)"
-)
-_UNIT = re.compile(
-    r" ?(?:[ap]\.?m\b|h\b|uhr|%|\"|'|x\b|[.:/-]\d|(?:in|inch|inches|cm|mm|m|km|kg|g|lbs?|oz|ml|l|litres?"
-    r"|liters?|ft|feet|miles?"
-    r"|hours?|hrs?|minutes?|stars?|carats?|ct|mil|out of|percent|pounds)\b(?! total))"
-)
-_TIME_OF_DAY = re.compile(
-    r"\b(?:at|from|to|until|till|by|and|between|opens?|closes?|before|after|on|am|um|bis)\W$|\d ?- ?$"
-)
-_FREE = re.compile(
-    r"\b(?:free of charge|(?<!-)free(?![ -](?:from|of|range|to|time|slots?|spots?|spaces?|appointments?|day"
-    r"|moment|up)\b)"
-    r"|complimentary|on the house|(?:is|it's|are|'s) on (?:us|me)|(?:no|without|zero) (?:extra "
-    r"|additional )?(?:charge|cost|fee)"
-    r"|costs? (?:you )?nothing|won't cost (?:you )?(?:anything|a \w+)|waived?|gratis|gratuit\w*|offerte?s?|kostenlos\w*"
-    r"|umsonst)\b|免费|包邮"
-)
-_NOT_GRATIS_BEFORE = re.compile(
-    r"\b(?:feel|(?:you|i|we|they)(?:'re|'m| are| am)?|(?:gluten|nuts?|peanut|dairy|egg|sugar|lactose|soy|wheat"
-    r"|hassle|stress"
-    r"|toll|hands|cruelty|allergen|alcohol|caffeine|worry|bubble|scratch)|(?:not|n't|no)(?: \w+){0,2}"
-    r"|(?:slots?|times?|\w+day(?<!birthday)|tomorrow|morning|afternoon|\d ?[ap]m|:\d\d)(?: \w+){0,2}) $"
-)
-_SAME = {"ship": "deliveri", "deliv": "deliveri", "postag": "deliveri", "togeth": "total", "altogeth": "total"}
-_SAME |= {"paid": "order", "bought": "order", "purchas": "order", "car": "sedan"}
-_SAYS_NOTHING = """
-    cost price priced only just about around start come run usual typical normal current now today
-    each per would will get go goes one yes sure great good hi hello thanks look like right all both s much
-    dollar euro pound usd free pay charge us want need say happy let know make take"""
-_EMPTY_TERMS = frozenset(terms(_SAYS_NOTHING))
+from regulars.domain.guardrail.reply import visible
+from regulars.domain.guardrail.wording import listing, shown
+from regulars.domain.values import Kind, Meaning, Value, lowered, values_in
+from regulars.domain.values.reading import operands_in, quantities_in
+from regulars.domain.values.vocabulary import every_language, vocabulary_for
+
+MOST_SUMS = 8
+LONGEST_SUM = 200
+_LARGEST = Decimal(10**12)
+_SIGNS = {"+": "+", "-": "-", "*": "*", "×": "*", "·": "*", "@": "*", "x": "*", "/": "/", "÷": "/", "(": "(", ")": ")"}
+_SIGN = re.compile(r"[-+*×·@/÷()]|(?<![a-z])x(?![a-z])")
+_OPERATOR_WORDS = {"plus": "+", "minus": "-", "divided": "/", "times": "*"}
+_REMARK = re.compile(r"\([^()\d]*\)|(?<=[a-z]{2})-(?=[a-z])|^[^:\d]*:")
+_PER_HUNDRED = re.compile(r"(?<=\d) ?/ ?100\b")
+_PERCENT_OFF = re.compile(r"^ ?([\d.]+ ?%) off (?:of )?(.+)")
 
 
-@cache
-def _number() -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w#:/-]){NUMBER}|(?<=[^\x00-\x7f]){NUMBER}")
+@dataclass(frozen=True, slots=True)
+class CheckedSum:
+    working: str
+    result: str
+    """As code computed it. Empty where it could not."""
+    fault: str = ""
+    """Empty when the sum is right."""
+    terms: Options = frozenset()
+    """What a right sum allows a reply to state."""
 
 
-def prices_in(text: str, *, any_number: bool = False) -> list[Amount]:
-    """In a lowered text, in order. "Free" is a price of nothing. With `any_number`, so is the 250 of "Sedans 250"."""
-    found = list(sums_of_money(text))
-    taken = {place for amount in found for place in range(amount.start, amount.end)}
-    found += [amount for amount in _bare(text, any_number and not found) if amount.start not in taken]
-    for match in _FREE.finditer(text):
-        if match[0] != "free" or not _NOT_GRATIS_BEFORE.search(text[max(0, match.start() - 40) : match.start()]):
-            found.append(Amount(*match.span(), Decimal(0)))
-    return sorted(found)
+def check_sums(evidence: Evidence) -> list[CheckedSum]:
+    """In order, since a sum may use an earlier one's result. Those beyond the first few are not read."""
+    if not evidence.sums:
+        return []
+    operands = _Operands(evidence)
+    checked = []
+    for declared in evidence.sums[:MOST_SUMS]:
+        checked.append(_check(declared, operands))
+        operands.results |= checked[-1].terms
+    return checked
 
 
-def states_price(text: str) -> bool:
-    """Whether it names a sum of money. "Free" alone is none."""
-    return any(amount.value for amount in prices_in(lowered(text)))
+def _check(declared: Sum, operands: "_Operands") -> CheckedSum:
+    working = " ".join(declared.working[:LONGEST_SUM].split())
+    if max(len(declared.working), len(declared.result)) > LONGEST_SUM:
+        return CheckedSum(working, "", "It is too long to check.")
+    try:
+        results = sorted(map(_rounded, _results(working, operands)))
+    except Unworkable as error:
+        return CheckedSum(working, "", str(error))
+    claimed = operands_in(lowered(visible(declared.result.rpartition("=")[2])))[:1]
+    right = [term for term in results if claimed and operands.sourced.may_mean(claimed[0], term.meaning)]
+    result = shown(min(right or results, key=lambda term: term.meaning.kind != "money").meaning)
+    if not right:
+        return CheckedSum(working, result, f"It comes to {result}, not {declared.result.strip() or 'nothing'}.")
+    return CheckedSum(working, result, terms=frozenset(right))
 
 
-def _bare(text: str, any_number: bool) -> Iterator[Amount]:
-    for match in _number().finditer(text):
-        before, after = text[max(0, match.start() - 60) : match.start()], text[match.end() : match.end() + 16]
-        if _UNIT.match(after):
-            continue
-        in_digits = re.fullmatch(DIGITS, match[0])
-        announced = _COSTS.search(before) and (in_digits or value_of(match[0]) > 2)
-        has_cents = re.search(r"[.,]\d\d$", match[0])
-        is_time = re.fullmatch(r"[012]?\d\.[0-5][05]|[0-3]?\d\.(?:0\d|1[012])", match[0]) and _TIME_OF_DAY.search(
-            before
-        )
-        if (has_cents and (announced or not is_time)) or ((announced or any_number) and _NOT_A_COUNT.match(after)):
-            yield Amount(*match.span(), value_of(match[0]))
+def _results(working: str, operands: "_Operands") -> list[Term]:
+    text = lowered(visible(working.replace("*", "×")))
+    side = next((side for side in text.split("=") if len(operands_in(side)) > 1), None)
+    if side is None:
+        raise Unworkable("It needs two figures or more.")
+    side = _PERCENT_OFF.sub(r"(\2) - \1", _REMARK.sub(" ", _PER_HUNDRED.sub("%", side))).replace("/", " / ")
+    terms = work_out(list(_tokens(side, operands)))
+    results = [term for term in terms if 0 <= term.meaning.amount < _LARGEST and term.meaning.kind != "percent"]
+    if not results:
+        raise Unworkable("It comes to no amount that can be stated.")
+    return results
 
 
-_BREAK = re.compile(r"[,;](?!\d)|[.!?](?!\w)|[\n。]|\b(?:and|plus|while|but|or|whereas|et|y|und)\b")
+def _tokens(text: str, operands: "_Operands") -> Iterator[Token]:
+    end = 0
+    for value in operands_in(text):
+        yield from _signs(text[end : value.start], is_between=end > 0)
+        yield operands.options(value, text[value.start : value.end])
+        end = value.end
+    yield from ")" * text.count(")", end)
 
 
-def clause_of(text: str, amounts: list[Amount], at: int) -> tuple[int, int]:
-    """The stretch of text that belongs to one amount: "Sedans $250" and "SUVs $320", or "$250 for sedans"."""
-    amount = amounts[at]
-    left = max(amounts[at - 1].end if at else 0, amount.start - 200)
-    right = min(amounts[at + 1].start if at + 1 < len(amounts) else len(text), amount.end + 200)
-    earlier = list(_BREAK.finditer(text, left, amount.start))
-    later = _BREAK.search(text, amount.end, right)
-    return earlier[-1].end() if earlier else left, later.start() if later else right
+def _signs(gap: str, *, is_between: bool) -> list[str]:
+    """The brackets in a gap, around its one operator. A word stands for the operator only where no sign does."""
+    signs = [_SIGNS[sign] for sign in _SIGN.findall(gap)]
+    operators = [sign for sign in signs if sign not in "()"]
+    operators += [sign for key, sign in _OPERATOR_WORDS.items() if every_language()[key].anywhere.search(gap)]
+    operators += ["+"] if "," in gap else []
+    return [*")" * signs.count(")"), *(operators[:1] if is_between else []), *"(" * signs.count("(")]
 
 
-def topic(text: str) -> frozenset[str]:
-    """The words that tell what a price is for."""
-    return frozenset(_SAME.get(term, term) for term in terms(text) if term not in _EMPTY_TERMS)
+def _rounded(term: Term) -> Term:
+    from babel.numbers import get_currency_precision  # The webhook works out no sums, and need not load this.
+
+    kind, amount, unit = term.meaning
+    places = get_currency_precision(unit) if kind == "money" else 2
+    return term._replace(meaning=Meaning(kind, amount.quantize(Decimal(10) ** -places, ROUND_HALF_UP), unit))
+
+
+class _Operands:
+    """What a sum may be made of."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.sourced = from_sources(evidence.sources, evidence.currency)
+        self.products = from_products(evidence.offered, evidence.currency)
+        self.said = from_customer(evidence)
+        self.results: set[Term] = set()
+        self._thresholds = set(_thresholds(evidence))
+        self._counts = self._whole_counts(evidence) | self._factors()
+
+    def _whole_counts(self, evidence: Evidence) -> set[Decimal]:
+        """A customer's "3 hours" counts too, for a price by the hour. Their "0.5" would be a discount."""
+        said = lowered(evidence.customer_text[-LONGEST_SAID:])
+        counts = {value.figure for value in values_in(said) if value.kind in ("number", "duration")}
+        given = {one.amount for one in self.sourced.meanings | self.products.meanings if one.kind == "number"}
+        return {count for count in counts | given | quantities_in(said) if count >= 1} | {Decimal(1)}
+
+    def _factors(self) -> set[Decimal]:
+        """The ways to write a source's 15%: 0.15, 0.85 and 1.15."""
+        rates = [one.amount / 100 for one in self.sourced.meanings if one.kind == "percent"]
+        return {factor for rate in rates for factor in (rate, 1 - rate, 1 + rate)}
+
+    def options(self, value: Value, written: str) -> Options:
+        found = {term for term in self._terms() if self.sourced.may_mean(value, term.meaning)}
+        if not found:
+            kind: Kind = "percent" if value.kind == "percent" else "money"
+            known = self.sourced.of_kind(kind) + (self.products.of_kind(kind) if kind == "money" else [])
+            things = "percentages" if kind == "percent" else "amounts"
+            raise Unworkable(f'"{written}" is not in the data, {listing(things, known)}.')
+        return frozenset(found)
+
+    def _terms(self) -> Iterator[Term]:
+        ours = self.sourced.meanings | {one for one in self.products.meanings if one.kind != "percent"}
+        yield from (Term(one, is_threshold=one.amount in self._thresholds) for one in ours if one.kind != "number")
+        for one in self.said.meanings:
+            if one.kind in ("money", "time", "duration"):
+                yield Term(one, is_theirs=one.kind == "money")
+        yield from (Term(Meaning("number", count)) for count in self._counts)
+        yield from self.results
+        rates = (one for one in self.sourced.meanings if one.kind == "percent")
+        yield from (Term(rate._replace(amount=100 - rate.amount), is_remainder=True) for rate in rates)
+
+
+def _thresholds(evidence: Evidence) -> Iterator[Decimal]:
+    for text, values in map(source_values, evidence.sources):
+        plain = lowered(text)
+        before = vocabulary_for(plain)["threshold"].before
+        yield from (value.figure for value in values if value.kind == "money" and before(plain, value.start))
