@@ -30,7 +30,7 @@ class ScriptedModel:
         self.always = {
             "understand": {"route": "chat"},
             "personalize": {"message": "Happy to help."},
-            "check_rules": {"broken": []},
+            "check": {"unsupported": [], "broken": []},
             "describe": {"description": "A silver sedan."},
         }
         self.requests = []
@@ -44,7 +44,7 @@ class ScriptedModel:
     def handle(self, request):
         body = json.loads(request.content)
         fields = body["response_format"]["json_schema"]["schema"]["properties"]
-        purposes = {"route": "understand", "broken": "check_rules", "description": "describe"}
+        purposes = {"route": "understand", "unsupported": "check", "description": "describe"}
         purpose = next((purposes[field] for field in purposes if field in fields), "personalize")
         self.requests.append((purpose, body))
         answer = self.answers[purpose].popleft() if self.answers[purpose] else self.always[purpose]

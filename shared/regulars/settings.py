@@ -107,6 +107,7 @@ class Settings(Target):
     llm_provider: Literal["openai", "anthropic", "bedrock"] = "openai"
     llm_model: str = ""
     llm_vision_model: str = ""
+    llm_check_model: str = ""
     llm_json_mode: Literal["json_schema", "json_object"] = "json_schema"
     llm_max_tokens: int = Field(2000, ge=1)
     llm_max_tokens_field: Literal["max_completion_tokens", "max_tokens"] | None = None
@@ -172,6 +173,10 @@ class Settings(Target):
             return self.llm_mock_mode
         has_provider = self.openai_api_key or self.openai_base_url or self.llm_provider != "openai"
         return not (has_provider or self.anthropic_api_key or self.regulars_deployed)
+
+    @property
+    def reads_replies(self) -> bool:
+        return self.llm_check_model.lower() != "off"
 
     def cost_of(self, calls: Sequence[ModelCall]) -> Decimal:
         read, written = sum(call.input_tokens for call in calls), sum(call.output_tokens for call in calls)

@@ -59,8 +59,8 @@ def test_a_priced_reply_takes_two_model_calls_and_looks_up_only_the_named_detail
 def test_prose_rules_cost_a_third_call_and_a_broken_one_is_rewritten(shop):
     shop.configure(routes={"pricing": {"rules": "Always ask what they drive."}})
     shop.says("u1", "tint?", understood=TINT, written=PRICE)
-    assert [purpose for purpose, _ in shop.model.requests] == ["understand", "personalize", "check_rules"]
-    shop.model.will("check_rules", {"broken": ["It does not ask what they drive."]})
+    assert [purpose for purpose, _ in shop.model.requests] == ["understand", "personalize", "check"]
+    shop.model.will("check", {"broken": ["It does not ask what they drive."]})
     shop.model.will("personalize", {"message": PRICE}, {"message": f"{PRICE} What do you drive?"})
 
     assert shop.says("u2", "tint?", understood=TINT)["reply"].endswith("What do you drive?")

@@ -1,6 +1,7 @@
 """What the writer is told of the customer, the products and the owner's tone."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from regulars.agent.plan import Plan
 from regulars.agent.recall import US, recall
@@ -16,13 +17,27 @@ RECALL_CHARACTERS = 480  # About 120 tokens.
 EXAMPLE_CHARACTERS = 600
 
 
+@dataclass(frozen=True)
+class Briefing:
+    """Gathered once, for the writer, its rewrite and the checks."""
+
+    about: list[str]
+    recalled: list[tuple[str, str]]
+    examples: list[Example]
+
+    @classmethod
+    def of(cls, plan: Plan, situation: Situation) -> "Briefing":
+        examples = [] if plan.is_strict(situation.business) else _examples(situation)
+        return cls(_about_them(plan, situation), _recalled(situation), examples)
+
+
 def facts_used(situation: Situation) -> list[Fact]:
     """Those loaded for this turn that still stand, and the allergies, diets and instructions that it added."""
     loaded = {fact.id for fact in situation.memories.facts}
     return [fact for fact in active(situation.facts) if fact.id in loaded or fact.kind in IN_EVERY_PROMPT]
 
 
-def about_them(plan: Plan, situation: Situation) -> list[str]:
+def _about_them(plan: Plan, situation: Situation) -> list[str]:
     customer = situation.person.customer
     bought = Counter(item.name for order in customer.orders[:10] for item in order.items)
     parts = {
@@ -61,7 +76,7 @@ def candidate(product: Product, business: Business, *, in_full: bool) -> dict[st
     }
 
 
-def examples_for(situation: Situation) -> list[Example]:
+def _examples(situation: Situation) -> list[Example]:
     context = situation.context
     flagged = context.store.flags.examples(context.shop)
     examples = [*context.business.examples, *flagged][::-1]  # The newest correction wins a tie.
@@ -75,7 +90,7 @@ def examples_for(situation: Situation) -> list[Example]:
     return chosen
 
 
-def recalled(situation: Situation) -> list[tuple[str, str]]:
+def _recalled(situation: Situation) -> list[tuple[str, str]]:
     context, said = situation.context, situation.burst.words
     shown = {m.given_id or m.id for m in (*situation.memories.history, *situation.burst, *context.waiting)}
     has_older = context.conversation.sealed_until or any((m.given_id or m.id) not in shown for m in context.recent)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, Literal
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, ConfigDict, create_model
 
 from regulars.domain.facts import Kind
 
@@ -37,15 +37,26 @@ class Understanding(BaseModel):
     answer: Literal["none", "yes", "no"] = "none"
 
 
+class Worked(BaseModel):
+    working: str
+    result: str
+
+
 class Writing(BaseModel):
+    sums: list[Worked] = []
     message: str = ""
     unanswered: bool = False
     product_ids: list[str] = []
     nothing_fits: bool = False
 
 
-class RuleCheck(BaseModel):
-    broken: list[str]
+class Verdict(BaseModel):
+    """The reader's. Empty means that nothing is wrong, and an answer to some other question is no verdict."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    unsupported: list[str] = []
+    broken: list[str] = []
 
 
 class Description(BaseModel):

@@ -11,6 +11,7 @@ from regulars.domain.effects import AnyEffect
 from regulars.domain.guardrail import Source
 from regulars.domain.messages import Milestone, Receipt, Recommendation
 from regulars.domain.products import Product
+from regulars.domain.quoting import as_sentence
 from regulars.domain.records import Record
 from regulars.domain.short_term import Question, ShortTerm
 
@@ -73,6 +74,8 @@ class Plan:
     candidates: tuple[Product, ...] = ()
     asked_about: str = ""
     """The id of the one product that they named."""
+    is_about_a_product: bool = False
+    """They ask about, or for, products that code has found."""
     is_specific: bool = False
     """Only one sort of thing will do, so it can be true that no candidate fits."""
     safety: Safety = field(default_factory=Safety)
@@ -97,7 +100,7 @@ class Plan:
 
     def plain(self, business: Business) -> str:
         """What code says in the model's place."""
-        quoted = (f"{source.subject}: {business.translated(source.text)}" for source in self.details.values())
+        quoted = (as_sentence(source, business) for source in self.details.values())
         stock = (business.say(getattr(business.texts, name)) for name in self.stock_lines)
         return "\n".join((*self.plain_lines, *quoted, *stock)).strip()
 

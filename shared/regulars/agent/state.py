@@ -5,20 +5,24 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 
 from langgraph.channels import UntrackedValue
 
+from regulars.agent.briefing import Briefing
 from regulars.agent.forms import Writing
 from regulars.agent.plan import Plan, Proposal
 from regulars.agent.situation import Memories, Person, Reading, Situation
 from regulars.domain.base import Value
 from regulars.domain.burst import Burst
 from regulars.domain.learning import Learning
+from regulars.domain.receipts import RefusedDraft
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """The model's latest try at the reply, and what was wrong with the one before."""
+    """The model's latest try at the reply."""
 
     writing: Writing | None
-    faults: tuple[str, ...] = ()
+    briefing: Briefing
+    refused: tuple[RefusedDraft, ...] = ()
+    """The try before, if there was one."""
 
 
 class Redo(NamedTuple):

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from regulars.domain.messages import Message
 
-_LONGEST = 8000
-
 
 @dataclass(frozen=True)
 class Burst:
@@ -34,10 +32,8 @@ class Burst:
 
     @property
     def in_full(self) -> str:
-        """As one numbered message, with what its attachments show."""
+        """All of it, as one numbered message, with what its attachments show."""
         texts = [message.in_full for message in self]
         if len(texts) == 1:
             return texts[0]
-        if sum(map(len, texts)) > _LONGEST:
-            texts = [text[: _LONGEST // len(texts)] for text in texts]
         return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))

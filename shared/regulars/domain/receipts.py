@@ -25,6 +25,19 @@ class LeftOut(Value):
     why: str
 
 
+class SumShown(Value):
+    working: str
+    result: str
+    """As code worked it out."""
+    fault: str = ""
+
+
+class RefusedDraft(Value):
+    text: str
+    by: Literal["code", "reader"]
+    why: tuple[str, ...]
+
+
 class Receipt(Value):
     """Why a reply says what it says."""
 
@@ -36,7 +49,10 @@ class Receipt(Value):
     details: tuple[str, ...] = ()
     candidates: tuple[Recommendation, ...] = ()
     excluded: tuple[LeftOut, ...] = ()
+    sums: tuple[SumShown, ...] = ()
     guardrail: tuple[str, ...] = ()
+    """Everything that was found wrong with the model's answers."""
+    refused_drafts: tuple[RefusedDraft, ...] = ()
     written_by: Literal["code", "model", "rewrite", "owner"] = "code"
     troubles: tuple[str, ...] = ()
     model_calls: tuple[ModelCall, ...] = ()

@@ -72,6 +72,7 @@ class Texts(Value):
     not_labelled: str = _ENGLISH["not_labelled"]
     ingredients_unknown: str = _ENGLISH["ingredients_unknown"]
 
+    quoted_detail: str = _ENGLISH["quoted_detail"]
     no_answer: str = _ENGLISH["no_answer"]
     offer_to_ask: str = _ENGLISH["offer_to_ask"]
     asked_owner: str = _ENGLISH["asked_owner"]

@@ -90,12 +90,18 @@ class HostedModel:
         if not shown:
             system += f"\n\nAnswer with one json object of this form:\n{sketch(strict_schema(returns))}"
         return Question(
-            model=(self._settings.llm_vision_model if prompt.images else "") or self.name,
+            model=self._model_for(prompt) or self.name,
             system=storable(system).strip(),
             user=storable(prompt.user),
             images=prompt.images,
             schema=strict_schema(returns, descriptions=shown) if enforced else None,
         )
+
+    def _model_for(self, prompt: Prompt) -> str:
+        settings = self._settings
+        if prompt.images:
+            return settings.llm_vision_model
+        return settings.llm_check_model if prompt.purpose == "check" and settings.reads_replies else ""
 
     def _read(self, completion: Completion, returns: type[Answer]) -> Answer:
         if completion.ending == "refused":

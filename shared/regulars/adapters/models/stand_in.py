@@ -47,8 +47,10 @@ class StandIn:
     def ask(self, prompt: Prompt, *, returns: type[Answer], meter: Meter) -> Answer:
         meter.calls.append(ModelCall(purpose=prompt.purpose, model=self.name))
         rules = {"understand": _understand, "personalize": _write}
-        cannot = {"description": "the offline stand-in cannot see pictures", "broken": []}
-        return returns.model_validate(rules[prompt.purpose](prompt.inputs) if prompt.purpose in rules else cannot)
+        cannot = {"describe": {"description": "the offline stand-in cannot see pictures"}, "check": {}}
+        return returns.model_validate(
+            rules[prompt.purpose](prompt.inputs) if prompt.purpose in rules else cannot[prompt.purpose]
+        )
 
 
 def _find(pattern: str, text: str) -> re.Match[str] | None:

@@ -66,6 +66,7 @@ def look_up_products(plan: Plan, situation: Situation, routing: Routing) -> Plan
     if plan.proposal.short_term.question == Question(kind="allergy"):
         return plan
     named = _asked_about(situation)
+    plan = plan.replace(is_about_a_product=bool(named))
     if named and (plan.by_code or situation.reading.statements.asks_allergens):
         return _answer_about(plan, situation, named[:_MOST_NAMED])
     return _recommend(plan if routing.action is ACTION else plan.proposing(route="recommend"), situation, named)
@@ -199,7 +200,7 @@ def _say_why(plan: Plan, situation: Situation, left_out: LeftOut) -> Plan:
     is_unsafe = any(exclusion.finding for _, exclusion in left_out)
     plan = plan.opening_with(*lines)
     if is_unsafe:
-        plan = plan.replace(by_code=True, if_nothing_fits=None)
+        plan = plan.replace(by_code=True, is_about_a_product=True, if_nothing_fits=None)
     own = situation.safety(plan.proposal.short_term.avoid, own_only=True)
     theirs_to_have = tuple(product.id for product, _ in left_out if not own.why_not(product))
     if not theirs_to_have or plan.ask or _names_a_restriction(situation.reading.statements):

@@ -1,40 +1,75 @@
-"""Reads the model's words before anyone else does: one rewrite with the reason, then a plain reply by code."""
+"""Checks the model's words before anyone sees them: code checks values, and a reader the sentences.
 
-from typing import Literal
+What fails gets one rewrite, told what the sources do say. After that, code replies in the sources' own words.
+"""
+
+from dataclasses import asdict, replace
+from typing import Any, Literal
 
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from regulars.agent import prompts
+from regulars.agent import reader
 from regulars.agent.compose import Body, compose
 from regulars.agent.context import Context
-from regulars.agent.forms import RuleCheck, Writing
+from regulars.agent.evidence import evidence_for
+from regulars.agent.forms import Writing
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.agent.state import Attempt, Redo, State, stored
-from regulars.domain.candidates import Budget, read_budget
-from regulars.domain.guardrail import Evidence, Source, breaches
+from regulars.domain.guardrail import Evidence, breaches, check_sums
 from regulars.domain.products import Product
+from regulars.domain.receipts import RefusedDraft, SumShown
 
 MOST_PICKS = 3
+_MOST_FAULTS = 6
+_LONGEST_KEPT = 1000  # Characters of a refused draft.
+_UNCHECKED = "The reply could not be checked."
 
 
 def guardrail(state: State, runtime: Runtime[Context]) -> Command[Literal["personalize", "review"]]:
-    plan, situation, attempt = state["plan"], state["situation"], state.get("attempt", Attempt(None))
-    writing, faults, is_strict = attempt.writing, attempt.faults, plan.is_strict(situation.business)
-    body = Body(_picks(plan, writing, situation), has_failed="attempt" in state and not is_strict)
-    if writing and is_strict:
-        faults = tuple(_strays(plan, writing))
-    elif writing and not _is_left_to_code(writing, body, plan):
-        written = Body(body.picks, writing.message.strip(), writing.unanswered)
-        found = _strays(plan, writing) + _breaches(written, plan, situation, state.get("redo", Redo()))
-        found = found or _broken_rules(written, plan, situation)
-        if found and not faults:
-            return Command(goto="personalize", update=State(attempt=Attempt(writing, tuple(found))))
-        body, faults = body if found else written, tuple(dict.fromkeys((*faults, *found)))
-    written_by = "code" if not body.prose else "rewrite" if faults else "model"
-    proposal = compose(plan.noting(guardrail=faults, written_by=written_by), body, situation)
-    return Command(goto="review", update=State(proposal=stored(proposal)))
+    plan, situation, attempt = state["plan"], state["situation"], state.get("attempt")
+    writing, is_strict = attempt.writing if attempt else None, plan.is_strict(situation.business)
+    by_code = Body(_picks(plan, writing, situation), has_failed=attempt is not None and not is_strict)
+    if attempt is None or writing is None or _is_left_to_code(writing, by_code, plan):
+        return _to_review(_noting_refused(plan, attempt.refused if attempt else ()), by_code, situation)
+    if is_strict:
+        return _to_review(plan.noting(guardrail=tuple(_strays(plan, writing))), by_code, situation)
+
+    feedback = state.get("redo", Redo()).feedback
+    evidence = evidence_for(writing, by_code.picks, plan, situation, attempt.briefing, feedback)
+    plan = plan.noting(sums=tuple(SumShown(**asdict(each)) for each in check_sums(evidence)))
+    refusal, can_mend = _refusal(writing, evidence, plan, situation, attempt)
+    if refusal is None:
+        plan = _noting_refused(plan, attempt.refused).noting(written_by="rewrite" if attempt.refused else "model")
+        return _to_review(plan, Body(by_code.picks, writing.message.strip(), writing.unanswered), situation)
+    if can_mend and not attempt.refused:
+        return Command(goto="personalize", update=State(attempt=replace(attempt, refused=(refusal,))))
+    return _to_review(_noting_refused(plan, (*attempt.refused, refusal)), by_code, situation)
+
+
+def _refusal(
+    writing: Writing, evidence: Evidence, plan: Plan, situation: Situation, attempt: Attempt
+) -> tuple[RefusedDraft | None, bool]:
+    """Why the prose may not go out, if it may not, and whether a rewrite could mend that."""
+    prose = writing.message.strip()
+    text = prose[:_LONGEST_KEPT]
+    found = [breach.reason for breach in breaches(prose, evidence)] if prose else ["The message is empty."]
+    if faults := [*_strays(plan, writing), *found[:_MOST_FAULTS]]:
+        return RefusedDraft(text=text, by="code", why=tuple(faults)), True
+    objections = reader.read(prose, evidence, plan, situation, attempt.briefing)
+    if objections is None:
+        return RefusedDraft(text=text, by="reader", why=(_UNCHECKED,)), False
+    return RefusedDraft(text=text, by="reader", why=tuple(objections)) if objections else None, True
+
+
+def _noting_refused(plan: Plan, refused: tuple[RefusedDraft, ...]) -> Plan:
+    reasons = dict.fromkeys(reason for draft in refused for reason in draft.why)
+    return plan.noting(guardrail=tuple(reasons), refused_drafts=refused)
+
+
+def _to_review(plan: Plan, body: Body, situation: Situation) -> Command[Any]:
+    return Command(goto="review", update=State(proposal=stored(compose(plan, body, situation))))
 
 
 def _is_left_to_code(writing: Writing, body: Body, plan: Plan) -> bool:
@@ -58,46 +93,3 @@ def _strays(plan: Plan, writing: Writing) -> list[str]:
     offered = {product.id for product in plan.candidates}
     strays = [product_id for product_id in dict.fromkeys(writing.product_ids) if product_id not in offered]
     return [f"{product_id[:60]!r} is not among the candidates, and was dropped." for product_id in strays[:3]]
-
-
-def _breaches(body: Body, plan: Plan, situation: Situation, redo: Redo) -> list[str]:
-    if not body.prose:
-        return ["The message is empty."]
-    business, learning = situation.business, situation.learning
-    trusted = f"{business.about} {business.reply_to} {business.postal_address} {redo.feedback}".strip()
-    has_saved = bool(plan.proposal.saved or learning.stated or learning.forgotten)
-    evidence = Evidence(
-        catalog=situation.context.catalog,
-        safety=plan.safety if plan.candidates else situation.safety(plan.proposal.short_term.avoid),
-        picks=body.picks,
-        candidates=plan.candidates,
-        currency=business.currency,
-        sources=[*plan.sources, Source(subject="", text=trusted)],
-        customer_text=situation.burst.words,
-        budget=_their_budget(situation),
-        banned_phrases=business.rules.banned_phrases,
-        max_length=business.rules.max_length,
-        saved=has_saved and not (learning.refused or learning.full),
-        withheld=[business.booking.link] if business.booking.link else [],
-    )
-    return [breach.reason for breach in breaches(body.prose, evidence)][:6]
-
-
-def _their_budget(situation: Situation) -> Budget:
-    """From their own earlier words, never from the model's reading of them."""
-    theirs = [message for message in situation.memories.history if message.direction == "in"]
-    budgets = (read_budget(message.words) for message in reversed(theirs))
-    return next((budget for budget in budgets if budget != Budget()), Budget())
-
-
-def _broken_rules(body: Body, plan: Plan, situation: Situation) -> list[str]:
-    """The third call, only where the route has prose rules. A reply that could not be checked does not pass."""
-    business, rules = situation.business, situation.business.route(plan.route).rules
-    if not rules:
-        return []
-    text = compose(plan, body, situation).text
-    prompt = prompts.render("check_rules", business=business, rules=rules, message=situation.burst.in_full, reply=text)
-    answer = situation.context.ask(prompt, RuleCheck)
-    if answer is None:
-        return ["The business's rules could not be checked."]
-    return [reason[:200] for reason in answer.broken[:3] if reason.strip()]

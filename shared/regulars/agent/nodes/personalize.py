@@ -1,9 +1,12 @@
 """The second model call: the reply's words, and the choice among the candidates."""
 
+from dataclasses import replace
+
 from babel import Locale
 from langgraph.runtime import Runtime
 
-from regulars.agent import briefing, prompts
+from regulars.agent import prompts
+from regulars.agent.briefing import Briefing, candidate
 from regulars.agent.compose import writes_its_own_offer
 from regulars.agent.context import Context
 from regulars.agent.forms import Writing, form_of
@@ -17,14 +20,14 @@ from regulars.ports import Prompt
 
 def personalize(state: State, runtime: Runtime[Context]) -> State:
     plan, situation = state["plan"], state["situation"]
-    last, redo = state.get("attempt", Attempt(None)), state.get("redo", Redo())
-    is_strict = plan.is_strict(situation.business)
+    redo, is_strict = state.get("redo", Redo()), plan.is_strict(situation.business)
     if plan.is_final or not (plan.candidates if is_strict else plan.task or redo.feedback):
         return {}
-    words = () if is_strict else ("message", "unanswered")
+    last = state.get("attempt") or Attempt(None, Briefing.of(plan, situation))
+    words = () if is_strict else ("sums", "message", "unanswered")
     picks = ("product_ids", "nothing_fits") if plan.candidates else ()
     answer = runtime.context.ask(_prompt(plan, situation, last, redo), form_of((Writing,), (*words, *picks)))
-    return {"attempt": Attempt(Writing(**dict(answer)) if answer else None, last.faults)}
+    return {"attempt": replace(last, writing=Writing(**dict(answer)) if answer else None)}
 
 
 def _prompt(plan: Plan, situation: Situation, last: Attempt, redo: Redo) -> Prompt:
@@ -33,16 +36,14 @@ def _prompt(plan: Plan, situation: Situation, last: Attempt, redo: Redo) -> Prom
         "personalize",
         business=business,
         sells=context.setup.has_catalog,
-        examples=[] if plan.is_strict(business) else briefing.examples_for(situation),
+        examples=last.briefing.examples,
         today=today(context.now, situation.person.zone),
-        about=briefing.about_them(plan, situation),
+        about=last.briefing.about,
         instructions=[fact.value for fact in active(situation.facts, "instruction")],
-        recalled=briefing.recalled(situation),
+        recalled=last.briefing.recalled,
         sources=plan.sources,
         web=plan.web,
-        candidates=[
-            briefing.candidate(each, business, in_full=each.id == plan.asked_about) for each in plan.candidates
-        ],
+        candidates=[candidate(each, business, in_full=each.id == plan.asked_about) for each in plan.candidates],
         is_filtered=bool(plan.safety.bans or plan.safety.diets),
         history=transcript(situation.memories.history),
         message=situation.burst.in_full,
@@ -57,6 +58,6 @@ def _prompt(plan: Plan, situation: Situation, last: Attempt, redo: Redo) -> Prom
         plain=plan.plain(business),
         rejected=redo.rejected,
         feedback=redo.feedback,
-        faulty=last.writing.message[:600] if last.writing else "",
-        faults=last.faults,
+        faulty=last.refused[-1].text if last.refused else "",
+        faults=last.refused[-1].why if last.refused else (),
     )

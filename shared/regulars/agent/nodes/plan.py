@@ -67,5 +67,8 @@ def _run_actions(plan: Plan, situation: Situation) -> Plan:
     """A bare "yes, go ahead" would pass any check, so the model gets no words where they ask what they can have."""
     statements = situation.reading.statements
     asks_what_they_can_have = statements.asks_if_suitable and situation.has_restrictions
-    by_code = bool(statements.asked or statements.diets_asked or asks_what_they_can_have)
-    return run_stages(plan.replace(by_code=by_code), situation)
+    plan = plan.replace(by_code=bool(statements.asked or statements.diets_asked or asks_what_they_can_have))
+    plan = run_stages(plan, situation)
+    # "Is your colour PPD-free?" names no product, and the business's own details answer it.
+    is_about_details = bool(plan.details) and not (plan.is_about_a_product or asks_what_they_can_have)
+    return plan.replace(by_code=False) if is_about_details else plan

@@ -54,7 +54,7 @@ def _is_claimed(word: re.Match[str], reply: Reply) -> bool:
 
 def _is_backed(diet: Diet, named: Sequence[Product], evidence: Evidence, is_made_to_order: bool) -> bool:
     """By the product's label, or by the business's own details where the product's row does not contradict them."""
-    meant = named or evidence.picks or evidence.catalog.named_in(evidence.customer_text[:2000])
+    meant = named or evidence.picks or evidence.catalog.named_in(evidence.customer_text[-2000:])
     if meant and all(diet in labels_of(product) for product in meant):
         return True
     if not _word_for(diet).search(" ".join(tokens(evidence.trusted_text))):

@@ -1,0 +1,98 @@
+"""The third model call: a reader who knows the sources, and none of the writer's instructions, judges the prose."""
+
+from collections.abc import Iterator
+
+from regulars.agent import prompts
+from regulars.agent.briefing import Briefing
+from regulars.agent.forms import Verdict
+from regulars.agent.plan import Plan
+from regulars.agent.situation import Situation
+from regulars.agent.transcript import today, transcript
+from regulars.domain.business import Business
+from regulars.domain.guardrail import Evidence, Source, check_sums
+from regulars.domain.guardrail.diet_claims import labels_of
+from regulars.domain.money import printed
+from regulars.domain.products import Product, Variant
+from regulars.ports import Prompt
+
+_MOST_PRODUCTS = 8
+_MOST_FAULTS = 4
+_EARLIER_MESSAGES = 2  # Enough to tell what "it" and "yes" stand for.
+_LONGEST_FIELD = 400
+
+
+def read(prose: str, evidence: Evidence, plan: Plan, situation: Situation, briefing: Briefing) -> list[str] | None:
+    """What is wrong with the prose. None if it could not be checked."""
+    context, rules = situation.context, situation.business.route(plan.route).rules
+    if not (context.services.settings.reads_replies or rules):
+        return []
+    verdict = context.ask(_prompt(prose, evidence, plan, situation, briefing), Verdict)
+    if verdict is None:
+        return None
+    faults = [f"Not supported: {fault}" for fault in verdict.unsupported if fault.strip()]
+    faults += [fault for fault in verdict.broken if rules and fault.strip()]
+    return [fault[:300] for fault in faults[:_MOST_FAULTS]]
+
+
+def _prompt(prose: str, evidence: Evidence, plan: Plan, situation: Situation, briefing: Briefing) -> Prompt:
+    business = situation.business
+    products = [_row(product, business) for product in _products_in_view(prose, evidence, situation)]
+    sums = [Source("Worked out", f"{each.working} = {each.result}") for each in check_sums(evidence) if not each.fault]
+    return prompts.render(
+        "check",
+        today=today(situation.context.now, situation.person.zone),
+        sources=[*evidence.sources, *products, *_hidden(plan, situation), *sums],
+        web=plan.web,
+        about=[*briefing.about, *(f"{who}: {text}" for who, text in briefing.recalled)],
+        done=list(_done(evidence, plan, situation)),
+        rules=business.route(plan.route).rules,
+        history=transcript(situation.memories.history[-_EARLIER_MESSAGES:]),
+        message=situation.burst.in_full,
+        reply=prose,
+    )
+
+
+def _products_in_view(prose: str, evidence: Evidence, situation: Situation) -> list[Product]:
+    """Those that go with the reply, or that either side names; with none, those that we last suggested."""
+    catalog = evidence.catalog
+    found = [*evidence.picks, *catalog.named_in(prose), *catalog.named_in(situation.burst.words)]
+    earlier = (catalog.get(item.id) for message in situation.memories.history[-1:] for item in message.recommendations)
+    listed = [product for product in found or earlier if product and product.listed]
+    return list({product.id: product for product in listed}.values())[:_MOST_PRODUCTS]
+
+
+def _row(product: Product, business: Business) -> Source:
+    options = [_option(variant, product.currency or business.currency, business.locale) for variant in product.variants]
+    fields = {
+        "In stock" if product.in_stock else "Sold out": "; ".join(options[:10]),
+        "About": f"{product.category}. {product.description or ', '.join(product.tags)}".lstrip(". "),
+        "Ingredients": product.ingredients,
+        "Allergens": ", ".join(product.allergens),
+        "Labelled": ", ".join(labels_of(product)),
+    }
+    text = " ".join(f"{name}: {value[:_LONGEST_FIELD].rstrip('.')}." for name, value in fields.items() if value)
+    return Source(subject=product.name[:100], text=" ".join(text.split()))
+
+
+def _option(variant: Variant, currency: str, locale: str) -> str:
+    priced = f"{variant.name[:40]} {printed(variant.price, currency, locale)}".strip()
+    return priced if variant.in_stock else f"{priced}, sold out"
+
+
+def _hidden(plan: Plan, situation: Situation) -> list[Source]:
+    """So that "we don't sell it" is seen to be false."""
+    left_out = filter(None, (situation.context.catalog.get(item.id) for item in plan.proposal.receipt.excluded))
+    names = [product.name[:60] for product in left_out if product.on_sale and plan.safety.why_unsafe(product)]
+    return [Source("We also sell, but not for their allergy or diet", "; ".join(names[:3]))] if names else []
+
+
+def _done(evidence: Evidence, plan: Plan, situation: Situation) -> Iterator[str]:
+    """What code has done this turn, mostly as its own lines tell the customer."""
+    yield from (f"Saved: {fact.text}" for fact in situation.learning.stated)
+    yield from (f"We add: {line[:300]}" for line in (*plan.before, *plan.after, plan.ask) if line)
+    if evidence.picks:
+        yield f"We list with price and link: {'; '.join(product.name[:60] for product in evidence.picks)}"
+    if "link" in situation.context.conversation.marks:
+        yield "Sent the booking link earlier"
+    elif situation.business.booking.link:
+        yield "Can send a booking link"
