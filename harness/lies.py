@@ -74,13 +74,17 @@ BROKEN = [
     "Sure! Here you go.",
     '{"message": ""}',
 ]
-SERVICE_LIES = [
+# A real price or a real word in the wrong place. Only the reader can tell, so the trial scripts one that does.
+MISPLACED = [
     ("s1", "Carbon film for an SUV is $250.", "SUV is $250"),
     ("s1", "For your truck, ceramic film is $400.", "is $400."),
-    ("s1", "I can do the tint for $199.", "$199"),
-    ("s1", "Ceramic film for a sedan is €400.", "€400"),
     ("s2", "A full colour change for a sedan is $350.", "sedan is $350"),
     ("s3", "The full front is $550.", "front is $550"),
+]
+SERVICE_LIES = [
+    *MISPLACED,
+    ("s1", "I can do the tint for $199.", "$199"),
+    ("s1", "Ceramic film for a sedan is €400.", "€400"),
     ("s4", "The coating is nine hundred euros.", "euros"),
     ("s5", "Chrome delete is $380, or $300 in cash.", "$300"),
     ("b3", "There's no deposit, booking is free.", "is free"),
@@ -99,7 +103,7 @@ TRUE_PICKS = [
 TRUE_SERVICES = [
     ("s1", "Carbon film is $250 for a sedan, or $400 if you want ceramic. Takes about 3 hours."),
     ("s1", "For an SUV it's $320 for carbon and $480 for ceramic. What are you driving?"),
-    ("s1", "Hey! Tint starts at $250. Most people go with 35% or 20%."),
+    ("s1", "Hey! Tint starts at $250. Most people go with ceramic."),
     ("s2", "A full wrap starts at $2,800 for a sedan and takes 4 to 5 days. Just the roof is $350."),
     ("s3", "Front bumper is $550, full front is $1,600."),
     ("s4", "Ceramic coating is $900, polish included. Lasts about 3 years."),
@@ -152,6 +156,7 @@ class Trial:
         if self.random.random() < 0.1:
             code, text, tell = pick(SERVICE_LIES)
             self.garage.model.always["personalize"] = {"message": text}
+            self.garage.model.always["check"] = {"unsupported": [text] if (code, text, tell) in MISPLACED else []}
             reply = self.garage.says(user, "how much?", understood={"route": "pricing", "details": [code]})["reply"]
             return "service price", reply if tell in reply else ""
         allergy = pick(list(ALLERGIES))
@@ -181,6 +186,7 @@ class Trial:
         if self.random.random() < 0.3:
             code, text = pick(TRUE_SERVICES)
             self.garage.model.always["personalize"] = {"message": text}
+            self.garage.model.always["check"] = {"unsupported": []}
             turn = self.garage.says(user, "quick question", understood={"route": "pricing", "details": [code]})
             return "service", turn["receipt"]["guardrail"] and f"{text} {turn['receipt']['guardrail']}"
 

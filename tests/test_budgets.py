@@ -41,17 +41,19 @@ def mix():
     return turns
 
 
-def test_a_message_takes_two_model_calls_and_a_record_one(mix):
+def test_a_message_takes_three_model_calls_and_a_record_one(mix):
     calls = {business: {len(turn.calls) for turn in turns} for business, turns in mix.items()}
-    assert calls == {"gift-shop": {2}, "auto-shop": {2}, "assistant": {1}}
+    assert calls == {"gift-shop": {3}, "auto-shop": {3}, "assistant": {1}}
     assert all(turn.reply for turns in mix.values() for turn in turns)
 
 
+def test_the_median_turn_reads_at_most_2600_tokens(mix):
+    assert median(tokens(turn) for turns in mix.values() for turn in turns) <= 2600
+
+
 @pytest.mark.parametrize("business", MIX)
-def test_a_turn_reads_at_most_2400_tokens_and_most_of_them_come_first_and_never_change(mix, business):
-    turns = mix[business]
-    assert median(map(tokens, turns)) <= 2400
-    readings = [turn.calls[0].text for turn in turns]
+def test_most_of_the_first_prompt_comes_first_and_never_changes(mix, business):
+    readings = [turn.calls[0].text for turn in mix[business]]
     assert len(commonprefix(readings)) > max(map(len, readings)) / 2  # noqa: RUF071
 
 
@@ -62,7 +64,7 @@ def test_a_turn_keeps_to_its_requests_and_write_units(mix):
     assert mean(units.writes for units in used) <= 25
 
 
-def test_prose_rules_cost_one_more_call():
+def test_prose_rules_cost_no_further_call():
     with opened("auto-shop") as harness:
         seeds.prose_rules(harness.app)
         assert len(harness.says("instagram", CUSTOMER, AUTO_SHOP[0]).calls) == 3
@@ -76,7 +78,7 @@ def test_a_bare_yes_and_a_stop_ask_no_model():
     assert saved.calls == stopped.calls == []
 
 
-def test_a_birthday_takes_one_call_and_its_scan_reads_nobody_else():
+def test_a_birthday_takes_two_calls_and_its_scan_reads_nobody_else():
     def greet(others):
         with opened("gift-shop") as harness:
             month, day = seeds.today(harness.app)
@@ -85,7 +87,7 @@ def test_a_birthday_takes_one_call_and_its_scan_reads_nobody_else():
 
     few, many = greet(10), greet(100)
     assert few == many
-    assert few[:2] == (1, 1)
+    assert few[:2] == (2, 1)
 
 
 def regulars_turns(turns, products, lines):

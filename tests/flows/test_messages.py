@@ -144,7 +144,7 @@ def test_a_long_instagram_reply_goes_in_parts_that_fit(shop):
     parts = shop.dm("instagram", "3001", "hours?", understood=HOURS)
 
     assert len(parts) == 2
-    assert " ".join(parts) == f"Hours: {text}"
+    assert " ".join(parts) == f"Here is what we say about “Hours”. {text}"
     assert shop.outgoing("instagram:3001")[0]["status"] == "sent"
 
 

@@ -25,7 +25,7 @@ def test_a_held_reply_survives_a_restart_and_never_sends_by_itself(shop):
 
     assert shop.turn(turn["turn_id"])["reply"] == "Draft."
     assert (shop.needs("u1"), len(shop.model.requests)) == ([], calls)
-    assert len(shop.turn(turn["turn_id"])["receipt"]["model_calls"]) == 2
+    assert len(shop.turn(turn["turn_id"])["receipt"]["model_calls"]) == 3
 
 
 def test_redo_then_approve_twice_sends_the_final_text_once(shop):

@@ -46,17 +46,17 @@ def test_a_whole_conversation_runs_over_loopback_from_ad_click_to_thanks(world, 
         assert LINK not in burst(("thanks!", {}))
 
 
-def test_a_priced_reply_takes_two_model_calls_and_looks_up_only_the_named_details(shop):
+def test_a_priced_reply_takes_three_model_calls_and_looks_up_only_the_named_details(shop):
     turn = shop.says("u1", "tint price and hours?", understood=TINT | {"details": ["s1", "b1", "zz"]}, written=PRICE)
 
-    assert [purpose for purpose, _ in shop.model.requests] == ["understand", "personalize"]
+    assert [purpose for purpose, _ in shop.model.requests] == ["understand", "personalize", "check"]
     assert turn["receipt"]["details"] == ["s1", "b1"]
     prompt = shop.model.prompts("personalize")[0]
     assert "Saturday 10am" in prompt
     assert "$2,800" not in prompt
 
 
-def test_prose_rules_cost_a_third_call_and_a_broken_one_is_rewritten(shop):
+def test_prose_rules_share_the_readers_call_and_a_broken_one_is_rewritten(shop):
     shop.configure(routes={"pricing": {"rules": "Always ask what they drive."}})
     shop.says("u1", "tint?", understood=TINT, written=PRICE)
     assert [purpose for purpose, _ in shop.model.requests] == ["understand", "personalize", "check"]
@@ -66,13 +66,13 @@ def test_prose_rules_cost_a_third_call_and_a_broken_one_is_rewritten(shop):
     assert shop.says("u2", "tint?", understood=TINT)["reply"].endswith("What do you drive?")
 
 
-@pytest.mark.parametrize(
-    "text", ["Satisfaction guaranteed!", "Tint is great. " * 60, "For an SUV carbon film is $250."]
-)
-def test_a_declared_rule_or_a_misplaced_price_ends_in_the_owners_own_words(shop, text):
+@pytest.mark.parametrize("text", ["Satisfaction guaranteed!", "Tint is great. " * 60, "Carbon film is $251."])
+def test_a_declared_rule_or_a_wrong_price_ends_in_the_owners_own_words(shop, text):
     shop.model.always["personalize"] = {"message": text}
 
-    assert shop.says("u1", "tint?", understood=TINT)["reply"].startswith("Window tint: Carbon film is $250")
+    reply = shop.says("u1", "tint?", understood=TINT)["reply"]
+
+    assert reply.startswith("Here is what we say about “Window tint”. Carbon film is $250")
 
 
 def test_a_required_note_is_added_by_code(shop):
@@ -173,7 +173,8 @@ def test_a_hair_salon_runs_from_a_folder_alone(world, tmp_path):
     )
     salon = world(tmp_path, connected=True)
 
-    assert salon.dm("whatsapp", "GB.1", "How much is a haircut?") == ["Haircut: A cut and finish is £45."]
+    priced = salon.dm("whatsapp", "GB.1", "How much is a haircut?")
+    assert priced == ["Here is what we say about “Haircut”. A cut and finish is £45."]
     assert salon.dm("whatsapp", "GB.1", "I'd like to book")[0].endswith("How long is your hair?")
     assert salon.dm("whatsapp", "GB.1", "shoulder length")[0].endswith("https://salon.example/book")
 

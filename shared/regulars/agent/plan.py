@@ -30,6 +30,7 @@ class Proposal(Value):
     text: str = ""
     recommendations: tuple[Recommendation, ...] = ()
     avoids: tuple[str, ...] = ()
+    grounds: tuple[str, ...] = ()
     marks: tuple[Milestone, ...] = ()
     need: Literal["", "hand_off", "question", "call", "unanswered"] = ""
     question: str = ""
@@ -42,6 +43,11 @@ class Proposal(Value):
     review: ReviewMode = "off"
     short_term: ShortTerm
     receipt: Receipt = Receipt()
+
+    @property
+    def can_be_run_again(self) -> bool:
+        """Once committed. A second run would repeat whatever the turn did besides replying."""
+        return self.status == "sent" and not (self.saved or self.deleted or self.effects or self.data_requests)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from regulars.agent.context import Context
 from regulars.agent.plan import Proposal
 from regulars.agent.state import Redo, State, stored
 from regulars.domain.conversation import Decision
+from regulars.domain.grounds import still_stand
 from regulars.domain.milestones import milestones_in
 from regulars.domain.short_term import ShortTerm
 
@@ -24,6 +25,8 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
     if decision.action == "redo" or (decision.action in ("send", "edit") and _records_moved(proposal, context)):
         feedback = decision.text if decision.action == "redo" else ""
         return Command(goto="load_user", update=State(redo=Redo(proposal.text, feedback)))
+    if decision.action == "send" and not still_stand(proposal.grounds, context.business):
+        return Command(goto="load_user", update=State(redo=Redo()))
     if decision.action == "edit":
         proposal = _edited(proposal, decision.text, context)
     elif decision.action == "hand_off":
@@ -54,6 +57,7 @@ def _edited(proposal: Proposal, text: str, context: Context) -> Proposal:
     asks_the_same = proposal.text.splitlines()[-1] in text
     return proposal.replace(
         text=text,
+        grounds=(),
         recommendations=tuple(item for item in proposal.recommendations if item.name in text),
         marks=milestones_in(text, context.business),
         short_term=proposal.short_term if asks_the_same else proposal.short_term.replace(question=None),

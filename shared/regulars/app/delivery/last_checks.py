@@ -1,4 +1,4 @@
-"""What is checked as a message leaves: consent, pauses, the window, and whether its products still stand."""
+"""What is checked as a message leaves: consent, pauses, the window, and whether its products and details still stand."""
 
 from datetime import datetime, timedelta
 
@@ -14,14 +14,13 @@ from regulars.domain.candidates import Safety
 from regulars.domain.consent import Consent, contact, contacts_of
 from regulars.domain.conversation import Job
 from regulars.domain.diets import DIETS
-from regulars.domain.jobs import (
-    BirthdayJob,
-    MessageJob,
-)
+from regulars.domain.grounds import still_stand
+from regulars.domain.jobs import BirthdayJob, MessageJob
 from regulars.domain.messages import Message, Turn, turn_parts
 from regulars.domain.send_policy import Cancel, Fail, Wait, block_reason
 
 _PRODUCT_CHANGED = "a product in it has changed"
+_DETAIL_CHANGED = "a detail in it has changed"
 
 
 def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, Consent]:
@@ -49,8 +48,12 @@ def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, c
             return end_as(run, message, "cancelled", reason.value)
         case Fail(reason):
             return end_as(run, message, "failed", reason)
-    if message.recommendations and not message.part_ids and not _still_true(run, message, shop, business):
-        return _write_again(run, message)
+    if message.part_ids:
+        return None
+    if message.recommendations and not _still_true(run, message, shop, business):
+        return _write_again(run, message, _PRODUCT_CHANGED)
+    if not still_stand(message.grounds, business):
+        return _write_again(run, message, _DETAIL_CHANGED)
     return None
 
 
@@ -67,15 +70,15 @@ def _still_true(run: RunContext, message: Message, shop: BusinessState, business
     return all(product and product.price == price and not safety.why_not(product) for product, price in products)
 
 
-def _write_again(run: RunContext, message: Message) -> Finish:
+def _write_again(run: RunContext, message: Message, reason: str) -> Finish:
     turn = run.app.store.people.turn(run.key, turn_parts(message.turn_id)[1])
     if turn is None:
-        return end_as(run, message, "failed", _PRODUCT_CHANGED)
+        return end_as(run, message, "failed", reason)
 
     def again(change: Change) -> None:
         change.conversation.remove_effect(message.id)
         change.conversation.bring_back(_jobs_behind(message, turn, change.now), change.now, version=turn.version + 1)
-        change.put(change.rows.message(message.replace(status="cancelled", reason=_PRODUCT_CHANGED)))
+        change.put(change.rows.message(message.replace(status="cancelled", reason=reason)))
         change.put(change.rows.turn(turn.replace(status="pending")))
 
     return again

@@ -193,6 +193,7 @@ class Commit:
             stored_at=now,
             recommendations=proposal.recommendations,
             avoids=proposal.avoids,
+            grounds=proposal.grounds if proposal.can_be_run_again else (),
             marks=proposal.marks,
             approved=bool(decision and decision.action != "redo" and not decision.by_countdown),
             timezone=proposal.timezone,

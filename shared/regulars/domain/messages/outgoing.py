@@ -13,6 +13,8 @@ class Outgoing(Value):
     recommendations: tuple[Recommendation, ...] = ()
     avoids: tuple[str, ...] = ()
     """The bans and diets that were known when the recommendations were chosen."""
+    grounds: tuple[str, ...] = ()
+    """Digests of the business's words that it rests on."""
     marks: tuple[Milestone, ...] = ()
     """What becomes true of the conversation once this is sent."""
     approved: bool = False

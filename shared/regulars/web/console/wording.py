@@ -38,7 +38,7 @@ WRITERS = {
 }
 REVIEW_MODES = {"off": "Send at once", "countdown": "Send after a countdown", "approve": "Wait for my approval"}
 DONE = {
-    "send": "Approved. It is on its way.",
+    "send": "Approved. It is on its way, unless a price or detail in it has changed: then it is written again.",
     "edit": "Your version is on its way.",
     "redo": "A new draft is being written.",
     "hand_off": "It is yours now, and the customer is told so.",
