@@ -127,3 +127,11 @@ def test_a_stacks_own_parts_are_checked(world, is_sound):
         local.app.queue.bury(Wake(customer="0" * 24))
     found = [name for name, _ in faults(stack_checks("shop", local.aws.session))]
     assert found == ([] if is_sound else ["Stack", "Queue", "Queue", "Schedule", "Schedule"])
+
+
+@pytest.mark.parametrize(("name", "level", "calls"), [("careful", "ok", 2), ("main", None, 1), ("off", "warn", 1)])
+def test_another_checking_model_is_tried_and_none_is_a_warning(owner, services, name, level, calls):
+    owner.sets(llm_model="main", llm_check_model=name)
+    done = owner.runs("doctor")
+    assert (done.code, levels(done.text).get("Reader")) == (0, level)
+    assert services.paths.count("/v1/chat/completions") == calls

@@ -1,4 +1,4 @@
-"""The rehearsal: what it counts, what it refuses, and that it reaches nobody."""
+"""The eval: what it counts, what it refuses, and that it reaches nobody."""
 
 import json
 import re
@@ -45,16 +45,16 @@ def test_the_figures_count_runs_and_the_threshold_sets_the_exit_code(owner):
         "s.toml", scenario("<b>Hours</b>", "date = 2030-05-06", "TURN", 'customer = "Open?"', 'says = "Sunday"')
     )
     services.model.always["understand"] = HOURS
-    texts = ("Sunday too.", "It is all $1.", "Sunday as well.", "Come by <3")
+    texts = ("Sunday too.", "It is all $1.", "Sunday as well.", "Come by <i>")
     services.model.will("personalize", *({"message": text} for text in texts))
     done = owner.runs("eval", "s.toml", "--parallel", 1, "--threshold", 0.7, "--prompts", "sent")
     assert done.code == 1
-    for figure in (r"Pass rate +66.7%", r"every time +0.0%", r"stops +1 ", "350 out", r"\$0.0350", 'not say "Sunday"'):
+    for figure in (r"Pass rate +66.7%", r"every time +0.0%", r"stops +1 ", "500 out", r"\$0.0500", 'not say "Sunday"'):
         assert re.search(figure, done.text), done.text
     assert "NO MODEL" not in done.text
     page = Path("rehearsal.html").read_text()
-    assert "Come by &lt;3" in page
-    assert not re.search("<script|<3|<b>Hours|src=|href=", page)
+    assert "Come by &lt;i&gt;" in page
+    assert not re.search("<script|<i>|<b>Hours|src=|href=", page)
 
     _, request = services.model.requests[0]
     saved = Path("sent/01-b-hours-b-01-understand.txt").read_text()
@@ -124,7 +124,7 @@ def test_a_turn_that_code_rescued_is_no_pass_for_the_model(owner):
     assert (done.code, "A service failed" in done.text) == (1, True)
 
 
-def test_an_imported_catalog_is_rehearsed(owner, world):
+def test_an_imported_catalog_is_evaluated(owner, world):
     owner.writes("mine/business.toml", 'name = "Mine"')
     owner.writes(
         "mine/scenarios/a.toml", scenario("Rye", "TURN", 'customer = "Do you sell rye?"', 'recommends = "Rye"')

@@ -28,6 +28,8 @@ class _Probe(BaseModel):
 
 def service_checks(app: App, business: Business | None) -> Iterator[Check]:
     yield Check("Model", partial(_model, app), "Check the key, LLM_MODEL and the base URL: see docs/models.md.")
+    if app.settings.llm_check_model:
+        yield Check("Reader", partial(_reader, app), "Check LLM_CHECK_MODEL: see docs/models.md.")
     if app.embeddings:
         mend = "Check EMBEDDING_MODEL, EMBEDDING_BASE_URL and EMBEDDING_API_KEY."
         yield Check("Embeddings", partial(_embeddings, app.embeddings), mend)
@@ -50,14 +52,27 @@ def _model(app: App) -> Iterator[Finding]:
         mend = "Set OPENAI_API_KEY or LLM_PROVIDER, and leave LLM_MOCK_MODE unset: see docs/models.md."
         yield Finding("warn", "The offline stand-in answers, a few keyword rules.", mend)
         return
+    yield _probe(app, app.model.name, purpose="doctor")
+
+
+def _reader(app: App) -> Iterator[Finding]:
+    settings = app.settings
+    if not settings.reads_replies:
+        text = "LLM_CHECK_MODEL is off: code checks a reply's values, and no model checks that its sentences are true."
+        yield Finding("warn", text, "Leave LLM_CHECK_MODEL unset: see docs/safety.md.")
+    elif not settings.uses_stand_in and settings.llm_check_model != app.model.name:
+        yield _probe(app, settings.llm_check_model, purpose="check")
+
+
+def _probe(app: App, name: str, *, purpose: str) -> Finding:
+    """The purpose decides which model is asked."""
     meter = Meter.lasting(app.settings.llm_timeout_seconds)
-    prompt = Prompt("doctor", "Answer in JSON. topic: what the message asks about.", 'Message: "When do you open?"')
+    prompt = Prompt(purpose, "Answer in JSON. topic: what the message asks about.", 'Message: "When do you open?"')
     answer = app.model.ask(prompt, returns=_Probe, meter=meter)
-    text = f"{app.model.name} gave a typed answer in {sum(call.milliseconds for call in meter.calls) / 1000:.1f} s"
+    text = f"{name} gave a typed answer in {sum(call.milliseconds for call in meter.calls) / 1000:.1f} s"
     if answer.topic == "hours":
-        yield Finding("ok", f"{text}.")
-    else:
-        yield Finding("warn", f"{text}, but a wrong one.", "Rehearse it with `regulars eval`, or choose a better one.")
+        return Finding("ok", f"{text}.")
+    return Finding("warn", f"{text}, but a wrong one.", "Measure it with `regulars eval`, or choose a better one.")
 
 
 def _embeddings(embeddings: Embeddings) -> str:

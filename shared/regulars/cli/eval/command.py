@@ -1,6 +1,7 @@
 """`regulars eval`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +17,10 @@ from regulars.app.app import App
 from regulars.app.business.publishing import plan_push
 from regulars.cli.eval import labelled
 from regulars.cli.eval.flagged import add_flagged
+from regulars.cli.eval.planted import report as planted_report
+from regulars.cli.eval.planted.play import play
+from regulars.cli.eval.planted.replies import plants_for
+from regulars.cli.eval.planted.report import PlantedReport, why_unmeasured
 from regulars.cli.eval.report import NO_MODEL, EvalReport, as_page, show
 from regulars.cli.eval.runs import Evaluation, Result
 from regulars.cli.eval.sandbox import Cast
@@ -44,9 +49,15 @@ def evaluate(
     add_flags: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="Turn the console's download into scenarios.")
     ] = None,
+    no_planted: Annotated[bool, typer.Option("--no-planted", help="Skip the planted replies.")] = False,
+    only_planted: Annotated[
+        bool, typer.Option("--only-planted", help="Only measure the checking model, on planted replies.")
+    ] = False,
 ) -> None:
-    """Rehearse: play scenarios against your model, on scratch state. Nothing is sent to anyone."""
+    """Play scenarios and planted replies against your model, on scratch state. Nothing is sent to anyone."""
     folder, files = _split(paths or [])
+    if only_planted and (no_planted or files or only or add_flags):
+        raise BadInput("--only-planted takes no scenarios, --only, --add-flags or --no-planted.")
     if add_flags:
         written = add_flagged(add_flags, folder)
         out.print(safe("\n".join([*map(str, written), f"{len(written)} new. Read each, and sharpen its checks."])))
@@ -58,24 +69,29 @@ def evaluate(
         directory.mkdir(parents=True, exist_ok=True)
     with httpx.Client() as http:
         cast = _cast(folder, http)
+        evaluation, report, planted = Evaluation(cast, prompts=prompts), None, None
         if is_labelled:
-            business = cast.business
-            routes = open_routes(Setup(business, has_catalog=bool(cast.products), has_records=_has_records(cast)))
+            routes = open_routes(Setup(cast.business, has_catalog=bool(cast.products), has_records=_has_records(cast)))
             lines = labelled.read_labelled(files[0], routes, label or (), sample)
             # Only the route counts, so the model is not paid to word a reply.
-            evaluation = Evaluation(replace(cast, business=business.replace(wording="strict")), prompts=prompts)
+            evaluation = Evaluation(replace(cast, business=cast.business.replace(wording="strict")), prompts=prompts)
             results = list(map(labelled.by_route_alone, _play(evaluation, lines.scenarios, runs or 1, parallel)))
             report = EvalReport(
                 cast, evaluation.model.name, results, threshold, labelled.confusion(results), lines.unmapped
             )
-        else:
-            evaluation = Evaluation(cast, prompts=prompts)
+        elif not only_planted:
             results = _play(evaluation, _scenarios(files or [folder / "scenarios"], cast, only), runs or 3, parallel)
             report = EvalReport(cast, evaluation.model.name, results, threshold)
-    show(report)
-    html.write_text(as_page(report), encoding="utf-8")
+        if report:
+            show(report)
+        if not (no_planted or files or only):
+            planted = _plant(evaluation, threshold, parallel, even_unmeasured=only_planted or bool(prompts))
+            planted_report.show(planted)
+    html.write_text(as_page(cast, report, planted), encoding="utf-8")
     out.print(safe(f"The whole report: {html}" + (f". The prompts: {prompts}" if prompts else "")))
-    raise typer.Exit(0 if report.passed else 1)
+    if planted and only_planted:
+        raise typer.Exit(planted.exit_code)
+    raise typer.Exit(0 if report and report.passed else 1)
 
 
 def _split(paths: Sequence[Path]) -> tuple[Path, list[Path]]:
@@ -128,6 +144,27 @@ def _play(evaluation: Evaluation, scenarios: Sequence[Scenario], times: int, at_
     out.print(safe(f"{cast.business.name}: {about}", "bold"))
     if cast.settings.uses_stand_in:
         out.print(NO_MODEL, style="bold yellow")
+    with _progress("Playing scenarios", len(scenarios) * times) as done:
+        return evaluation.run(scenarios, times=times, at_once=at_once, done=done)
+
+
+def _plant(evaluation: Evaluation, threshold: float, at_once: int, *, even_unmeasured: bool) -> PlantedReport:
+    settings, business = evaluation.cast.settings, evaluation.cast.business
+    report = PlantedReport(settings, settings.llm_check_model or evaluation.model.name, threshold)
+    if business.wording == "strict":
+        return replace(report, not_played="No checking model was measured: strict wording gives it nothing to check.")
+    if not (plants := plants_for(business, evaluation.cast.products)):
+        return replace(
+            report, not_played="Nothing was planted: that needs a detail, or a product in stock at one price."
+        )
+    if (why := why_unmeasured(settings)) and not even_unmeasured:
+        return replace(report, not_played=why)
+    with _progress("Planting replies", len(plants)) as done:
+        return replace(report, outcomes=play(evaluation, plants, at_once=at_once, done=done))
+
+
+@contextmanager
+def _progress(title: str, total: int) -> Iterator[Callable[[], None]]:
     with Progress(console=aside, transient=True, disable=not aside.is_terminal) as progress:
-        task = progress.add_task("Rehearsing", total=len(scenarios) * times)
-        return evaluation.run(scenarios, times=times, at_once=at_once, done=lambda: progress.advance(task))
+        task = progress.add_task(title, total=total)
+        yield lambda: progress.advance(task)

@@ -1,4 +1,4 @@
-"""A rehearsal's figures, in the terminal and as one HTML page."""
+"""An eval's figures, in the terminal and as one HTML page."""
 
 import math
 from collections import Counter
@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from regulars.cli.eval.labelled import Row
+from regulars.cli.eval.planted.report import PlantedReport
 from regulars.cli.eval.runs import Result
 from regulars.cli.eval.sandbox import Cast
 from regulars.cli.terminal import out, safe, said
 
 NO_MODEL = (
     "THIS IS NO MODEL'S SCORE. The offline stand-in, a few keyword rules, answered. "
-    "Set OPENAI_API_KEY or LLM_PROVIDER to rehearse a real model."
+    "Set OPENAI_API_KEY or LLM_PROVIDER to evaluate a real model."
 )
 
 
@@ -69,9 +70,9 @@ class EvalReport:
         ]
 
 
-def as_page(report: EvalReport) -> str:
+def as_page(cast: Cast, report: EvalReport | None, planted: PlantedReport | None) -> str:
     templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined)
-    return templates.get_template("report.html").render(report=report)
+    return templates.get_template("report.html").render(cast=cast, report=report, planted=planted)
 
 
 def show(report: EvalReport) -> None:

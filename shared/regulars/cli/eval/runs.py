@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
+from typing import TypeVar
 
 import boto3
 
@@ -23,6 +24,8 @@ from regulars.domain.errors import Refused
 from regulars.domain.usage import Meter
 from regulars.domain.words import words
 from regulars.ports import Answer, Model, Prompt
+
+_Outcome = TypeVar("_Outcome")
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,31 @@ class _Saving:
         return answer
 
 
+def in_sandboxes(
+    cast: Cast, play: Callable[[Sandbox, int], _Outcome], count: int, *, at_once: int, done: Callable[[], None]
+) -> list[_Outcome]:
+    """Plays each number below `count` in a sandbox that nothing else is using. The outcomes are in order."""
+    free: SimpleQueue[Sandbox] = SimpleQueue()
+
+    def in_a_free_one(number: int) -> _Outcome:
+        sandbox = free.get()
+        try:
+            return play(sandbox, number)
+        finally:
+            free.put(sandbox)
+
+    outcomes = []
+    with ExitStack() as stack:
+        for _ in range(min(at_once, count)):
+            free.put(stack.enter_context(Sandbox(cast)))
+        pool = ThreadPoolExecutor(at_once)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        for outcome in pool.map(in_a_free_one, range(count)):
+            outcomes.append(outcome)
+            done()
+    return outcomes
+
+
 class Evaluation:
     def __init__(self, cast: Cast, *, prompts: Path | None = None) -> None:
         self.cast, self._prompts, self._has_answered = cast, prompts, False
@@ -75,30 +103,20 @@ class Evaluation:
         self._hosted = hosted
         self.model: Model = StandIn() if is_offline else hosted
 
+    def model_saving_as(self, name: str) -> Model:
+        """The model, with each request saved under this name if prompts are being saved."""
+        return _Saving(self.model, self._hosted, self._prompts / name) if self._prompts else self.model
+
     def run(self, scenarios: Sequence[Scenario], *, times: int, at_once: int, done: Callable[[], None]) -> list[Result]:
-        results = [Result(scenario) for scenario in scenarios]
-        plays = [(number, turn) for turn in range(times) for number in range(len(scenarios))]
-        stages: SimpleQueue[Sandbox] = SimpleQueue()
+        count = len(scenarios)
 
-        def play(number: int, is_first: bool) -> list[Played]:
-            scenario, sandbox, model = scenarios[number], stages.get(), self.model
-            if self._prompts and is_first:
-                name = f"{number + 1:02}-{'-'.join(words(scenario.name))[:60]}"
-                model = _Saving(model, self._hosted, self._prompts / name)
-            try:
-                return self._play(sandbox, scenario, model)
-            finally:
-                stages.put(sandbox)
+        def play(sandbox: Sandbox, number: int) -> list[Played]:
+            scenario = scenarios[number % count]
+            name = f"{number + 1:02}-{'-'.join(words(scenario.name))[:60]}"
+            return self._play(sandbox, scenario, self.model_saving_as(name) if number < count else self.model)
 
-        with ExitStack() as stack:
-            for _ in range(min(at_once, len(plays))):
-                stages.put(stack.enter_context(Sandbox(self.cast)))
-            pool = ThreadPoolExecutor(at_once)
-            stack.callback(pool.shutdown, cancel_futures=True)
-            for number, future in [(number, pool.submit(play, number, not turn)) for number, turn in plays]:
-                results[number].runs.append(future.result())
-                done()
-        return results
+        runs = in_sandboxes(self.cast, play, count * times, at_once=at_once, done=done)
+        return [Result(scenario, runs[number::count]) for number, scenario in enumerate(scenarios)]
 
     def _play(self, sandbox: Sandbox, scenario: Scenario, model: Model) -> list[Played]:
         sandbox.begin(scenario, model)

@@ -33,12 +33,19 @@ from regulars.wiring import Wired
 _CUSTOMER = "rehearsal"
 _PATIENCE = 600
 # Only what is listed is carried over, so that no channel or service added later can be reached by accident.
-_CARRIED = {"regulars_business", "timezone", "llm_input_price", "llm_output_price", "embedding_model"}
+_CARRIED = {
+    "regulars_business",
+    "timezone",
+    "llm_input_price",
+    "llm_output_price",
+    "llm_check_model",
+    "embedding_model",
+}
 
 
 @dataclass(frozen=True)
 class Cast:
-    """What is rehearsed. `http` is for the model, embeddings and web search alone."""
+    """What is evaluated. `http` is for the model, embeddings and web search alone."""
 
     settings: Settings
     business: Business
@@ -47,7 +54,7 @@ class Cast:
 
 
 def _refuse(request: httpx.Request) -> httpx.Response:
-    raise httpx.ConnectError("A rehearsal reaches nobody.", request=request)
+    raise httpx.ConnectError("An eval reaches nobody.", request=request)
 
 
 class Sandbox(Local):
