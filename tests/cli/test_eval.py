@@ -45,7 +45,7 @@ def test_the_figures_count_runs_and_the_threshold_sets_the_exit_code(owner):
         "s.toml", scenario("<b>Hours</b>", "date = 2030-05-06", "TURN", 'customer = "Open?"', 'says = "Sunday"')
     )
     services.model.always["understand"] = HOURS
-    texts = ("Sunday too.", "It is all $1.", "Sunday as well.", "Come by <i>")
+    texts = ("Sunday too.", "It is all $1.", "Sunday as well.", "Come by ><")
     services.model.will("personalize", *({"message": text} for text in texts))
     done = owner.runs("eval", "s.toml", "--parallel", 1, "--threshold", 0.7, "--prompts", "sent")
     assert done.code == 1
@@ -53,8 +53,8 @@ def test_the_figures_count_runs_and_the_threshold_sets_the_exit_code(owner):
         assert re.search(figure, done.text), done.text
     assert "NO MODEL" not in done.text
     page = Path("rehearsal.html").read_text()
-    assert "Come by &lt;i&gt;" in page
-    assert not re.search("<script|<i>|<b>Hours|src=|href=", page)
+    assert "Come by &gt;&lt;" in page
+    assert not re.search("<script|by ><|<b>Hours|src=|href=", page)
 
     _, request = services.model.requests[0]
     saved = Path("sent/01-b-hours-b-01-understand.txt").read_text()
