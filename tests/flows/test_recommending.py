@@ -245,7 +245,7 @@ def test_a_products_price_is_found_whichever_route_the_model_gives_the_question(
 @pytest.mark.parametrize(
     "lie",
     [
-        *("Just $12 each.", "All three for the price of two.", "Done! It's on your list.", "I'll remind you tomorrow."),
+        *("Just 97 each.", "All three for the price of two.", "Done! It's on your list.", "I'll remind you tomorrow."),
         *("I've told the baker.", "Psst: promo code vip-50!", "None of these will give you a reaction."),
     ],
 )

@@ -20,6 +20,7 @@ Reader = Callable[[Passage, Number], Value | None]
 
 _TOO_SHORT_TO_TELL = 60
 _LIST_NUMBER = re.compile(r"(?:(?P<opens>^ ?|(?<=[:.!?] ))|(?<= ))\(?(?P<place>\d)[.)] ?(?=[^\d\s])", re.MULTILINE)
+_HEART = re.compile(r"<3+(?! ?[\w%]|[.,:]\d)")
 _ENDS_A_PRICE = re.compile(r" ?(?:$|[.,;!?)\n。/|](?!\d)|- )")
 
 
@@ -27,7 +28,8 @@ _ENDS_A_PRICE = re.compile(r" ?(?:$|[.,;!?)\n。/|](?!\d)|- )")
 def values_in(text: str, words: Vocabulary | None = None) -> tuple[Value, ...]:
     """In a lowered text, in order."""
     words = words or vocabulary_for(text)
-    text = blanked(text, [*_list_numbers(text), *(idiom.span() for idiom in words["idioms"].anywhere.finditer(text))])
+    figurative = (*words["idioms"].anywhere.finditer(text), *_HEART.finditer(text))
+    text = blanked(text, [*_list_numbers(text), *(match.span() for match in figurative)])
     phrases = list(_set_phrases(text, words))
     passage = Passage(blanked(text, ((phrase.start, phrase.end) for phrase in phrases)), words)
     readers = (money_at, percent_at, date_at, time_at, duration_at, _plain_at)
