@@ -1,6 +1,8 @@
 """The table of actions. The graph knows this table, and no action's name."""
 
-from regulars.agent.actions import answer, book, call, close, hand_off, ignore, memory, orders, recommend, records
+from importlib import import_module
+
+from regulars.agent.actions import answer
 from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.context import Setup
 from regulars.agent.plan import Plan
@@ -8,18 +10,20 @@ from regulars.agent.situation import Situation
 from regulars.domain.business import Business, Route
 from regulars.domain.errors import BadInput
 
-ACTIONS: list[Action] = [
-    answer.ACTION,
-    recommend.ACTION,
-    book.ACTION,
-    orders.ACTION,
-    records.ACTION,
-    memory.ACTION,
-    close.ACTION,
-    call.ACTION,
-    hand_off.ACTION,
-    ignore.ACTION,
-]
+# Each is a module of this folder, with an `ACTION`.
+_MODULES = (
+    "answer",
+    "recommend",
+    "book",
+    "orders",
+    "records",
+    "memory",
+    "close",
+    "call",
+    "hand_off",
+    "ignore",
+)
+ACTIONS: list[Action] = [import_module(f"{__package__}.{module}").ACTION for module in _MODULES]
 
 
 def actions_on(setup: Setup) -> list[Action]:
