@@ -115,7 +115,7 @@ def the_routes_and_the_runner(stack, patch):
     stack.model.will("personalize", lambda body: stack.app.store.conversations.change(*erasing(stack, "u2")) and {})
     stack.says("u2", "hello")
     with patch.context() as broken:
-        broken.setattr(turns, "_take_turn", lambda *_: 1 / 0)
+        broken.setattr(turns, "_gather", lambda *_: 1 / 0)
         for user in ("poison", "more poison"):
             stack.send(user, "hello")
         for _ in range(5):

@@ -149,6 +149,6 @@ Next:
        TIMEZONE=Europe/London   # Yours.
        OPENAI_API_KEY=...       # Or another model. With none, a few keyword rules stand in.
   3. regulars doctor   checks the set-up
-     regulars eval     rehearses the scenarios
+     regulars eval     plays the scenarios
      regulars serve    runs it here, with the console"""
     out.print(safe(text))

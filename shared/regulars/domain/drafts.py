@@ -45,6 +45,7 @@ class RecordEditor:
     last_record: str
     queued: list[RecordDraft]
     """New records that wait for the open draft to be saved or dropped."""
+    cancel_word: str = "cancel"
     question: Question | None = None
     lines: list[str] = field(default_factory=list)
     saved: list[Record] = field(default_factory=list)
@@ -137,7 +138,7 @@ class RecordEditor:
         if lacking := records.missing(kind, draft.fields):
             ask = say(texts.draft_missing, fields=reduce(self._and_the, map(spoken, lacking)))
         else:
-            ask = say(texts.draft_confirm, cancel="discard" if self.message.channel == "sms" else "cancel")
+            ask = say(texts.draft_confirm, cancel=self.cancel_word)
         before = draft.base if draft.base_version else draft.shown_before
         card = records.card(kind, draft.fields, self.business.language, before=before)
         more = [say(texts.draft_queued, count=len(self.queued))] if self.queued else []

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from regulars.adapters.channels.table import channel_named
 from regulars.agent.actions.base import Action, Routing, Stage
 from regulars.agent.forms import Named
 from regulars.agent.plan import Plan
@@ -74,6 +75,7 @@ def _editor_for(situation: Situation) -> RecordEditor:
         context.kinds,
         load=cache(lambda: context.store.people.records(context.lease.key)),
         message=situation.burst.last,
+        cancel_word="discard" if "cancel" in channel_named(situation.burst.last.channel).stop_words else "cancel",
         said="\n".join([*earlier, situation.burst.in_full]),  # "Add that to my list" names it by the message before.
         zone=situation.person.zone,
         now=context.now,

@@ -19,7 +19,8 @@ _CONSOLE_LINK = re.compile(r"\n\S*/console(?:/\S*)?\Z")
 
 def export_person(app: App, stored: Stored) -> dict[str, Any]:
     people, key, conversation = app.store.people, stored.key, stored.conversation
-    known, facts = people.known(key), all_facts(app, key)
+    known = people.known(key)
+    facts = all_facts(app, key, known)
     consents = app.store.consents.of(contacts_of(conversation.ids, known.profiles))
     messages = people.all_messages(key)
     events = [event for each in keys_of(app, conversation, known.profiles) for event in people.events(each)]

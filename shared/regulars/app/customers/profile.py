@@ -3,6 +3,7 @@
 import secrets
 
 from regulars.adapters.store.conversations import Change, Stored
+from regulars.adapters.store.people import Known
 from regulars.app.app import App
 from regulars.app.customers.erased import was_erased
 from regulars.domain.allergens import diet_named
@@ -15,9 +16,9 @@ from regulars.domain.on_file import restrictions_in, with_profile
 OWNER = "owner"
 
 
-def all_facts(app: App, customer: str) -> list[Fact]:
-    """Retired ones too."""
-    known = app.store.people.known(customer)
+def all_facts(app: App, customer: str, known: Known | None = None) -> list[Fact]:
+    """Retired ones too. A caller that has read what is `known` spares a second read."""
+    known = known or app.store.people.known(customer)
     return [*with_profile(known.facts, known.profiles), *app.store.people.retired_facts(customer)]
 
 

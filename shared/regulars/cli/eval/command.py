@@ -29,7 +29,8 @@ from regulars.cli.local.runtime import Local
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import aside, out, safe
 from regulars.domain.errors import BadInput
-from regulars.settings import Settings, Target
+from regulars.settings import Target
+from regulars.wiring import load_settings
 
 _PATHS = (
     "A business folder, scenario files or their folder, or a labelled .jsonl. By default, the business's scenarios."
@@ -122,7 +123,7 @@ def _cast(folder: Path, http: httpx.Client) -> Cast:
                 return as_pushed(app)
             settings = app.settings  # It holds another business, whose catalog is not this one's.
     else:
-        settings = Settings.load()
+        settings = load_settings()
     with Local(settings.model_copy(update={"regulars_business": str(folder)}), keeps=False, publishes=False) as empty:
         return as_pushed(empty.app)
 

@@ -10,12 +10,13 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from regulars.adapters.business_folder import EXAMPLES, example_folder
+from regulars.adapters.channels.table import CHATS
 from regulars.adapters.store.flags import Flag
 from regulars.adapters.toml_files import quoted
 from regulars.domain.base import digest
 from regulars.domain.conversation import MAX_BURST
 from regulars.domain.errors import BadInput, TooMuch
-from regulars.domain.messages import MAX_TEXT, PLATFORMS
+from regulars.domain.messages import MAX_TEXT
 
 _MAX_BYTES = 20_000_000
 _EARLIER_TURNS = 4
@@ -73,7 +74,7 @@ def _lines(flag: Flag, code: str, messages: list[_Said]) -> Iterator[str]:
     yield "# From a flagged reply. It holds a customer's words: take out whatever is private."
     yield "format = 1\n\n[[scenario]]"
     yield f"name = {quoted(f'Flagged {code}: ' + ' '.join(flag.asked.split())[:50])}"
-    if reply and reply.channel in PLATFORMS:
+    if reply and reply.channel in CHATS:
         yield f'channel = "{reply.channel}"'
     for turn in earlier:
         yield f"[[scenario.turn]]\ncustomer = [{', '.join(map(quoted, turn))}]"

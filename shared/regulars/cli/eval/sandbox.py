@@ -8,6 +8,7 @@ from datetime import datetime
 import httpx
 
 from regulars.adapters.channels.console import Console
+from regulars.adapters.channels.table import CHATS
 from regulars.adapters.models.embeddings import Embeddings
 from regulars.adapters.store.conversations import Stored
 from regulars.adapters.web_search import WebSearch
@@ -24,7 +25,7 @@ from regulars.domain.business import Business, Review
 from regulars.domain.business_state import Published
 from regulars.domain.customers import Birthday, Customer, Order, OrderItem
 from regulars.domain.facts import active
-from regulars.domain.messages import API, PLATFORMS, Message, Turn, turn_id
+from regulars.domain.messages import API, Message, Turn, turn_id
 from regulars.domain.products import Product
 from regulars.ports import Model
 from regulars.settings import Settings
@@ -77,7 +78,7 @@ class Sandbox(Local):
         self.aws.reset()
         app = self.app = Wired(before.settings.model_copy(update=own), self.aws.session, http=before.http)
         app.model, app.checkpoints, app.agent = model, before.checkpoints, before.agent
-        app.channels = dict.fromkeys((*PLATFORMS, API, "console"), Console())
+        app.channels = dict.fromkeys((*CHATS, API, "console"), Console())
         app.embeddings = Embeddings(cast.settings, cast.http) if cast.settings.embedding_model else None
         app.web_search = WebSearch(cast.settings, cast.http) if cast.settings.tavily_api_key else None
 
@@ -90,7 +91,7 @@ class Sandbox(Local):
             app.store.shop.replace_catalog(cast.products, "folder")
         import_customers(app, [_customer(scenario, app.now().astimezone(app.settings.timezone))])
         # Once met, no platform is asked for their name and history.
-        app.store.conversations.change(self._stored(), lambda change: change.conversation.met.extend(PLATFORMS))
+        app.store.conversations.change(self._stored(), lambda change: change.conversation.met.extend(CHATS))
 
     def play(self, step: Step, channel: str) -> Seen:
         app = self.app

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, NaiveDatetime, StringConstraints, ValidationError, model_validator
 
+from regulars.adapters.channels.table import CHATS
 from regulars.adapters.toml_files import explain, files_in, read_toml, suggest
 from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
@@ -77,7 +78,7 @@ class Step(Section):
 
 class Scenario(Section):
     name: Text
-    channel: Literal["whatsapp", "instagram", "messenger", "sms", "api"] = "whatsapp"
+    channel: Literal[(*CHATS, API)] = "whatsapp"  # type: ignore[valid-type]
     date: Annotated[NaiveDatetime | None, BeforeValidator(_moment)] = None
     from_owner: bool = False
     profile: Profile = Profile()

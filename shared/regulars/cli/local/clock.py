@@ -1,4 +1,4 @@
-"""REGULARS_NOW, across the several commands of one rehearsal."""
+"""REGULARS_NOW, across the several commands of one trial."""
 
 import json
 from contextlib import suppress

@@ -1,6 +1,6 @@
 """One message in or out, and one turn of the conversation."""
 
-from regulars.domain.messages.envelope import API, MAX_TEXT, OUTREACH, PLATFORMS, RECENT, Status, Trigger
+from regulars.domain.messages.envelope import API, MAX_TEXT, OUTREACH, RECENT, Status, Trigger
 from regulars.domain.messages.message import Message
 from regulars.domain.messages.outgoing import Milestone
 from regulars.domain.messages.turn import Turn, TurnStatus, turn_id, turn_parts
@@ -10,7 +10,6 @@ __all__ = [
     "API",
     "MAX_TEXT",
     "OUTREACH",
-    "PLATFORMS",
     "RECENT",
     "FactUsed",
     "LeftOut",

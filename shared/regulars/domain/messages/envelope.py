@@ -7,7 +7,6 @@ from regulars.domain.base import Value
 
 API = "api"  # The channel of the JSON routes: the stored reply is the delivery.
 OUTREACH = "outreach"  # The thread of greetings, so that a new message cannot discard one under review.
-PLATFORMS = ("messenger", "instagram", "whatsapp", "sms")  # Those that a scenario of `regulars eval` can name.
 MAX_TEXT = 4096
 RECENT = 40  # The latest messages, which every turn reads.
 

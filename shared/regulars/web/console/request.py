@@ -17,6 +17,7 @@ from regulars.domain.base import digest
 from regulars.domain.business import Business
 from regulars.domain.business_state import BusinessState
 from regulars.domain.errors import BadInput, NotFound
+from regulars.domain.facts import ON_FILE
 from regulars.web.console import access, wording
 from regulars.web.http import Endpoint, Request, Response
 
@@ -51,7 +52,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"url": url, "say": wording, "release": digest(*STATIC.values())[:8]}
+    templates.globals |= {"url": url, "say": wording, "ON_FILE": ON_FILE, "release": digest(*STATIC.values())[:8]}
     return templates
 
 
