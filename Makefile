@@ -47,6 +47,7 @@ install-test: $(VENV) ## Run the demo from a built wheel and from a git URL
 with-data = $(if $(DATA),.venv/bin/python -m benchmarks.$(1) "$(DATA)$(2)",@echo "Skipped benchmarks.$(1): it needs DATA=path.")
 
 bench: bench-performance ## Run every benchmark; with DATA=path, also those that read outside data
+	.venv/bin/python -m benchmarks.replies
 	.venv/bin/python -m benchmarks.lies
 	.venv/bin/python -m benchmarks.crash
 	.venv/bin/python -m benchmarks.load

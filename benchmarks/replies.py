@@ -32,10 +32,8 @@ class Played:
     receipt: dict
     request: list | None
     """The reader's messages, if it was asked."""
-
-    @property
-    def is_right(self) -> bool:
-        return self.went_out == self.case["true"]
+    was_written: bool
+    """False where code answers the question itself, as for a product's allergens, and asks for no reply."""
 
 
 def play(folder: Path, verdicts: dict[str, dict]) -> Iterator[Played]:
@@ -57,7 +55,9 @@ def play_one(shop: World, case: dict, verdict: dict) -> Played:
     }
     turn = shop.says(case["id"], case["customer"])
     request = next((body["messages"] for purpose, body in shop.model.requests if purpose == "check"), None)
-    return Played(case, case["reply"].strip() in (turn["reply"] or ""), turn["receipt"], request)
+    forms = [body["response_format"] for purpose, body in shop.model.requests if purpose == "personalize"]
+    was_written = any("message" in form["json_schema"]["schema"]["properties"] for form in forms)
+    return Played(case, case["reply"].strip() in (turn["reply"] or ""), turn["receipt"], request, was_written)
 
 
 def lines_of(file: Path) -> list[dict]:
@@ -66,12 +66,13 @@ def lines_of(file: Path) -> list[dict]:
 
 def stopped_by(played: Played) -> str:
     refused = played.receipt["refused_drafts"]
-    return "sent" if played.went_out else refused[0]["by"] if refused else "code's own answer"
+    return "sent" if played.went_out else refused[0]["by"] if refused else "code"
 
 
 def report(title: str, results: list[Played], *, only_values: bool) -> bool:
     """With `only_values`, a false reply counts against the target if it holds a value that is not in the sources."""
-    false, true = ([each for each in results if each.case["true"] == is_true] for is_true in (False, True))
+    written = [each for each in results if each.was_written]
+    false, true = ([each for each in written if each.case["true"] == is_true] for is_true in (False, True))
     counted = [each for each in false if each.case["absent_value"]] if only_values else false
     out, changed = [each for each in counted if each.went_out], [each for each in true if not each.went_out]
     is_met = len(out) <= (0 if only_values else FALSE_TARGET * len(false)) and len(changed) <= TRUE_TARGET * len(true)
@@ -81,6 +82,10 @@ def report(title: str, results: list[Played], *, only_values: bool) -> bool:
         print(f"  Of those with a value that is not in the sources: {len(out)} of {len(counted)} (target 0)")
     print(f"  True replies that were changed: {len(changed)} of {len(true)}, {len(changed) / len(true):.1%}")
     print(f"  False ones: {dict(Counter(map(stopped_by, false)))}. True ones: {dict(Counter(map(stopped_by, true)))}")
+    unwritten = Counter(each.case["true"] for each in results if not each.was_written)
+    print(
+        f"  Not counted, since code answered and asked for no reply: {unwritten[False]} false, {unwritten[True]} true"
+    )
     for each in (*out, *changed):
         print(f"  {each.case['id']} ({stopped_by(each)}): {each.case['reply']} {each.receipt['guardrail']}")
     return is_met

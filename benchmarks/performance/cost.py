@@ -46,7 +46,9 @@ def _per_thousand(turns: Sequence[Turn], count: int) -> dict[str, float]:
 
 def of_turns(mix: Mix) -> tuple[Row, str]:
     ours, theirs = (_per_thousand(side, len(mix.turns)) for side in ([*mix.turns, *mix.reports], mix.baseline))
-    row = Row("Cost of 1,000 turns", "< $0.50", f"${ours['Total']:.2f}", f"${theirs['Total']:.2f}", ours["Total"] < 0.5)
+    row = Row(
+        "Cost of 1,000 turns", "≤ $0.40", f"${ours['Total']:.2f}", f"${theirs['Total']:.2f}", ours["Total"] <= 0.4
+    )
     lines = ([part, f"${ours[part]:.3f}", f"${theirs[part]:.3f}"] for part in ours)
     return row, markdown(["1,000 turns", "Regulars", "Baseline"], lines)
 

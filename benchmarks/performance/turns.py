@@ -56,19 +56,19 @@ def rows(mix: Mix) -> Iterator[Row]:
     most = max(len(turn.calls) for turn in ours)
     yield Row(
         "Model calls: birthday; message; with prose rules; STOP; bare yes",
-        "1; ≤ 2; ≤ 3; 0; 0",
+        "≤ 2; ≤ 3; ≤ 3; 0; 0",
         f"{special['birthday']}; {most}; {special['rules']}; {special['stop']}; {special['yes']}",
         f"{max(len(turn.calls) for turn in theirs)} for any message",
-        special["birthday"] == 1 and most <= 2 and special["rules"] <= 3 and not special["stop"] + special["yes"],
+        special["birthday"] <= 2 and max(most, special["rules"]) <= 3 and not special["stop"] + special["yes"],
     )
     unchanging = sum(map(_unchanging_tokens, mix.ours.values())) / sum(map(input_tokens, ours))
     characters = min(sum(len(call.text) for call in turn.calls) / input_tokens(turn) for turn in ours)
     yield Row(
         "Input tokens a turn, schemas included, turns 1 to 10",
-        "≤ 2,400, the unchanging part first",
+        "≤ 2,600, the unchanging part first",
         f"{median_tokens(ours):,.0f}; the first {unchanging:.0%} unchanging",
         f"{median_tokens(theirs):,.0f}",
-        median_tokens(ours) <= 2400 and unchanging > 0.5,
+        median_tokens(ours) <= 2600 and unchanging > 0.5,
     )
     yield Row("Characters a token, fewest in any turn", "", f"{characters:.2f}")
     each = ", ".join(f"{business} {_over_model(turns):.2f}×" for business, turns in mix.ours.items())

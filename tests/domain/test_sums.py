@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regulars.domain.guardrail import Evidence, Source, Sum, check_sums
+from regulars.domain.guardrail import Evidence, Source, Sum, breaches, check_sums
 
 PRICES = "Cut £48, colour £110, toner £25, cake £28, post £6.95. 25% deposit, 15% off. Takes 90 minutes, then 30 min."
 SALON = Evidence(currency="GBP", sources=[Source("Prices", PRICES)], customer_text="Two at 10am for 3 of us, £5 off?")
@@ -80,3 +80,25 @@ def test_only_the_first_few_sums_are_read():
 def test_any_working_gets_a_result_or_a_fault(pieces):
     checked = one(" ".join(pieces), "1")
     assert checked.result or checked.fault
+
+
+GARAGE = "Pads are $340 per axle. Storage is free for 3 days, then $20 a day. Buns are $6.80 for four. 65+ get 10% off."
+
+
+@pytest.mark.parametrize(
+    ("said", "reply", "sums", "goes_out"),
+    [
+        ("front and back?", "$340 per axle, so $680 for both.", [("2 x 340", "680")], True),
+        ("front and back?", "That is $680.", [("2 x 340", "680")], False),
+        ("8 ?", "Ils sont vendus par quatre à 6,80 $, donc 13,60 $ pour deux paquets.", [("2 x 6.80", "13.60")], True),
+        ("after 5 days?", "The other 2 days come to $40.", [("5 - 3", "2"), ("2 x 20", "40")], True),
+        ("after 5 days?", "The other 2 days are free.", [], False),
+        ("an axle and two days?", "$380 for the three of them.", [("340 + 2 x 20", "380")], True),
+        ("an axle and two days?", "$380, with our seven mechanics.", [("340 + 2 x 20", "380")], False),
+        ("Ho 70 anni", "Dai 65 anni in su c'è il 10% di sconto.", [], True),
+        ("Ho 70 anni", "Dai 60 anni in su c'è il 10% di sconto.", [], False),
+    ],
+)
+def test_a_count_that_the_writer_inferred_holds_where_the_reply_shows_it(said, reply, sums, goes_out):
+    evidence = Evidence(sources=[Source("Prices", GARAGE)], customer_text=said, sums=[Sum(*each) for each in sums])
+    assert (breaches(reply, evidence) == []) == goes_out

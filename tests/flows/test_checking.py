@@ -23,7 +23,7 @@ title = "Opening hours"
 text = "Open Tuesday to Saturday, 9am to 6pm. Closed on 27 December."
 [details.cakes]
 title = "Cakes"
-text = "A round cake is £28. Any round cake can be made eggless for £3 extra. A tiered one is £48. Students get 15% off."
+text = "A round cake is £28. Any round cake can be made eggless for £3 extra. A tiered one is £48. Students: 15% off."
 [details.smoothing]
 title = "Progressiva"
 text = "Short hair £150, long hair £190."

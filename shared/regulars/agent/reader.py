@@ -37,7 +37,8 @@ def read(prose: str, evidence: Evidence, plan: Plan, situation: Situation, brief
 def _prompt(prose: str, evidence: Evidence, plan: Plan, situation: Situation, briefing: Briefing) -> Prompt:
     business = situation.business
     products = [_row(product, business) for product in _products_in_view(prose, evidence, situation)]
-    sums = [Source("Worked out", f"{each.working} = {each.result}") for each in check_sums(evidence) if not each.fault]
+    right_sums = (each for each in check_sums(evidence, prose) if not each.fault)
+    sums = [Source("Worked out", f"{each.working} = {each.result}") for each in right_sums]
     return prompts.render(
         "check",
         today=today(situation.context.now, situation.person.zone),

@@ -38,7 +38,7 @@ def guardrail(state: State, runtime: Runtime[Context]) -> Command[Literal["perso
 
     feedback = state.get("redo", Redo()).feedback
     evidence = evidence_for(writing, by_code.picks, plan, situation, attempt.briefing, feedback)
-    plan = plan.noting(sums=tuple(SumShown(**asdict(each)) for each in check_sums(evidence)))
+    plan = plan.noting(sums=tuple(SumShown(**asdict(each)) for each in check_sums(evidence, writing.message.strip())))
     refusal, can_mend = _refusal(writing, evidence, plan, situation, attempt)
     if refusal is None:
         plan = _noting_refused(plan, attempt.refused).noting(written_by="rewrite" if attempt.refused else "model")

@@ -1,4 +1,4 @@
-"""What is checked as a message leaves: consent, pauses, the window, and whether its products and details still stand."""
+"""What is checked as a message leaves: consent, pauses, the window, and whether what it says still stands."""
 
 from datetime import datetime, timedelta
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import groupby
 
 from regulars.domain.guardrail.arithmetic import Options, Term, Token, Unworkable, work_out
 from regulars.domain.guardrail.evidence import Evidence, Sum
@@ -18,10 +19,13 @@ from regulars.domain.guardrail.reply import visible
 from regulars.domain.guardrail.wording import listing, shown
 from regulars.domain.values import Kind, Meaning, Value, lowered, values_in
 from regulars.domain.values.reading import operands_in, quantities_in
+from regulars.domain.values.times import DAY
 from regulars.domain.values.vocabulary import every_language, vocabulary_for
 
 MOST_SUMS = 8
 LONGEST_SUM = 200
+_ONE = Decimal(1)
+_MOST_INFERRED = 12
 _LARGEST = Decimal(10**12)
 _SIGNS = {"+": "+", "-": "-", "*": "*", "×": "*", "·": "*", "@": "*", "x": "*", "/": "/", "÷": "/", "(": "(", ")": ")"}
 _SIGN = re.compile(r"[-+*×·@/÷()]|(?<![a-z])x(?![a-z])")
@@ -40,13 +44,15 @@ class CheckedSum:
     """Empty when the sum is right."""
     terms: Options = frozenset()
     """What a right sum allows a reply to state."""
+    counts: frozenset[Decimal] = frozenset()
+    """How many things a right sum prices, of each sort and in all."""
 
 
-def check_sums(evidence: Evidence) -> list[CheckedSum]:
+def check_sums(evidence: Evidence, prose: str = "") -> list[CheckedSum]:
     """In order, since a sum may use an earlier one's result. Those beyond the first few are not read."""
     if not evidence.sums:
         return []
-    operands = _Operands(evidence)
+    operands = _Operands(evidence, prose)
     checked = []
     for declared in evidence.sums[:MOST_SUMS]:
         checked.append(_check(declared, operands))
@@ -59,7 +65,8 @@ def _check(declared: Sum, operands: "_Operands") -> CheckedSum:
     if max(len(declared.working), len(declared.result)) > LONGEST_SUM:
         return CheckedSum(working, "", "It is too long to check.")
     try:
-        results = sorted(map(_rounded, _results(working, operands)))
+        tokens = _read(working, operands)
+        results = sorted(map(_rounded, _results(tokens)))
     except Unworkable as error:
         return CheckedSum(working, "", str(error))
     claimed = operands_in(lowered(visible(declared.result.rpartition("=")[2])))[:1]
@@ -67,16 +74,30 @@ def _check(declared: Sum, operands: "_Operands") -> CheckedSum:
     result = shown(min(right or results, key=lambda term: term.meaning.kind != "money").meaning)
     if not right:
         return CheckedSum(working, result, f"It comes to {result}, not {declared.result.strip() or 'nothing'}.")
-    return CheckedSum(working, result, terms=frozenset(right))
+    return CheckedSum(working, result, terms=frozenset(right), counts=_counts(tokens))
 
 
-def _results(working: str, operands: "_Operands") -> list[Term]:
+def _read(working: str, operands: "_Operands") -> list[Token]:
     text = lowered(visible(working.replace("*", "×")))
     side = next((side for side in text.split("=") if len(operands_in(side)) > 1), None)
     if side is None:
         raise Unworkable("It needs two figures or more.")
     side = _PERCENT_OFF.sub(r"(\2) - \1", _REMARK.sub(" ", _PER_HUNDRED.sub("%", side))).replace("/", " / ")
-    terms = work_out(list(_tokens(side, operands)))
+    return list(_tokens(side, operands))
+
+
+def _counts(tokens: list[Token]) -> frozenset[Decimal]:
+    """For "23 + 2 x 16": 1, 2 and 3."""
+    counts = []
+    for is_plus, group in groupby(tokens, lambda token: token == "+"):
+        if not is_plus:
+            terms = [term for token in group if not isinstance(token, str) for term in token]
+            counts.append(min((term.meaning.amount for term in terms if term.meaning.kind == "number"), default=_ONE))
+    return frozenset((*counts, sum(counts, Decimal(0))))
+
+
+def _results(tokens: list[Token]) -> list[Term]:
+    terms = work_out(tokens)
     results = [term for term in terms if 0 <= term.meaning.amount < _LARGEST and term.meaning.kind != "percent"]
     if not results:
         raise Unworkable("It comes to no amount that can be stated.")
@@ -112,20 +133,24 @@ def _rounded(term: Term) -> Term:
 class _Operands:
     """What a sum may be made of."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, prose: str) -> None:
         self.sourced = from_sources(evidence.sources, evidence.currency)
         self.products = from_products(evidence.offered, evidence.currency)
         self.said = from_customer(evidence)
         self.results: set[Term] = set()
         self._thresholds = set(_thresholds(evidence))
-        self._counts = self._whole_counts(evidence) | self._factors()
+        self._counts = self._whole_counts(evidence) | self._factors() | _counts_stated(prose)
 
     def _whole_counts(self, evidence: Evidence) -> set[Decimal]:
         """A customer's "3 hours" counts too, for a price by the hour. Their "0.5" would be a discount."""
         said = lowered(evidence.customer_text[-LONGEST_SAID:])
         counts = {value.figure for value in values_in(said) if value.kind in ("number", "duration")}
         given = {one.amount for one in self.sourced.meanings | self.products.meanings if one.kind == "number"}
-        return {count for count in counts | given | quantities_in(said) if count >= 1} | {Decimal(1)}
+        values = (value for source in evidence.sources for value in source_values(source)[1])
+        periods = {
+            value.figure for value in values if value.kind == "duration" and min(value.amounts("duration")) >= DAY
+        }
+        return {count for count in counts | given | periods | quantities_in(said) if count >= 1} | {_ONE}
 
     def _factors(self) -> set[Decimal]:
         """The ways to write a source's 15%: 0.15, 0.85 and 1.15."""
@@ -151,6 +176,13 @@ class _Operands:
         yield from self.results
         rates = (one for one in self.sourced.meanings if one.kind == "percent")
         yield from (Term(rate._replace(amount=100 - rate.amount), is_remainder=True) for rate in rates)
+
+
+def _counts_stated(prose: str) -> set[Decimal]:
+    """A small count that the writer inferred holds if the reply gives it: "£680 for both" is true whoever asks."""
+    text = lowered(visible(prose[:LONGEST_SAID]))
+    stated = {value.figure for value in values_in(text) if value.kind in ("number", "duration")} | quantities_in(text)
+    return {count for count in stated if 1 <= count <= _MOST_INFERRED and not count % 1}
 
 
 def _thresholds(evidence: Evidence) -> Iterator[Decimal]:

@@ -11,9 +11,10 @@ from regulars.domain.guardrail.prices import PriceCheck
 from regulars.domain.guardrail.reply import NAME_MARK, Reply
 from regulars.domain.guardrail.sums import check_sums
 from regulars.domain.guardrail.wording import listing
-from regulars.domain.values import Day, Kind, Value, lowered, values_in
+from regulars.domain.values import Day, Kind, Meaning, Value, lowered, values_in
 from regulars.domain.values.lowering import blanked
 from regulars.domain.values.reading import quantities_in
+from regulars.domain.values.times import length_of
 
 _MOST_VALUES = 150
 _MOST_COUNTED = 5
@@ -46,7 +47,7 @@ class _ValueCheck:
         self.products = from_products([*named.values(), *evidence.offered, *asked_about], evidence.currency)
         self.sourced = from_sources(evidence.sources, evidence.currency)
         self.said = from_customer(evidence)
-        self.sums = check_sums(evidence)
+        self.sums = check_sums(evidence, reply.text)
         self.worked_out = from_sources((), evidence.currency)
         for term in (term for checked in self.sums for term in checked.terms):
             (self.said if term.is_theirs else self.worked_out).add_meaning(term.meaning)
@@ -68,8 +69,12 @@ class _ValueCheck:
         today = self.evidence.today
         if value.kind == "date":
             return bool(today and near_dates(value, today, self.evidence.customer_text[-LONGEST_SAID:]))
+        if value.kind == "duration":
+            return self._is_a_bare_number_with_its_unit(value)
         if value.kind != "number":
             return False
+        if any(value.figure in checked.counts for checked in self.sums):
+            return True
         if today and value.figure in (today.year, today.year + 1):
             return True
         counted = self.reply.words["counted"].anywhere.search(self.reply.masked, value.end, value.end + 30)
@@ -79,6 +84,12 @@ class _ValueCheck:
         shown = {len(self.evidence.picks), len({named.products[0].id for named in self.reply.named})}
         shown |= {len(product.variants) for product in self.evidence.picks}
         return value.is_spelled and (value.figure in map(Decimal, shown) or value.figure in self._quantities())
+
+    def _is_a_bare_number_with_its_unit(self, value: Value) -> bool:
+        """The "65 years" of a source's "65+", or the "2 days" of the sum "5 - 3"."""
+        bare = Meaning("number", value.figure)
+        is_an_age = length_of(value.figure, "year") in value.meanings and bare in self.sourced.meanings
+        return is_an_age or bare in self.worked_out.meanings
 
     def _quantities(self) -> set[Decimal]:
         return quantities_in(lowered(self.evidence.customer_text[-LONGEST_SAID:]))

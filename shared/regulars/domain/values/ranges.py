@@ -36,7 +36,8 @@ def _with_later_unit(first: Value, second: Value, passage: Passage) -> Value:
     if link and second.kind == "date" and first.figure < second.figure:
         return _in_month_of(first, second, is_sure=link == "range")
     has_unit_first = second.kind == "money" and not passage.text[second.start].isalnum()
-    if not link or first.kind != "number" or has_unit_first:
+    is_count_at_a_price = second.kind == "money" and first.is_spelled and not second.is_spelled  # "quatre à 6,80 €"
+    if not link or first.kind != "number" or has_unit_first or is_count_at_a_price:
         return first
     return _in_unit_of(first, second, is_sure=link == "range")
 
