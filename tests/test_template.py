@@ -2,17 +2,23 @@
 
 import ast
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
 from importlib.metadata import distribution
 from pathlib import Path
 
+import botocore.session
 import pytest
+from botocore import xform_name
+from botocore.loaders import Loader
+from botocore.model import ServiceModel
+from botocore.utils import ArgumentGenerator
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from infra.slim_botocore import SERVICES
+from infra.slim_botocore import OPERATIONS, SERVICES, slim
 from regulars.cli.local.template import read_template, resources
 from regulars.settings import Settings
 
@@ -94,10 +100,37 @@ def test_the_video_function_starts_with_only_its_own_libraries(tmp_path):
     assert started.returncode == 0, started.stderr
 
 
-def test_every_client_that_a_function_makes_is_in_the_layers_botocore():
+@pytest.fixture(scope="module")
+def calls():
+    """Every call in the code that is deployed."""
     files = [*(ROOT / "shared/regulars").rglob("*.py"), *(ROOT / "functions").rglob("*.py")]
     in_layer = [file for file in files if not file.is_relative_to(ROOT / "shared/regulars/cli")]
-    calls = [node for file in in_layer for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.Call)]
+    return [node for file in in_layer for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.Call)]
+
+
+@pytest.mark.parametrize("service", OPERATIONS)
+def test_every_operation_that_a_function_calls_is_whole_in_the_layers_botocore(service, calls, tmp_path):
+    published = Path(Loader.BUILTIN_DATA_PATH)
+    shutil.copytree(published / service, tmp_path / service)
+    shutil.copy(published / "endpoints.json", tmp_path)
+    slim(tmp_path)
+    loader = Loader([str(tmp_path)], include_default_search_paths=False)
+    kept = ServiceModel(loader.load_service_model(service, "service-2"))
+    whole = botocore.session.get_session().get_service_model(service)
+    methods = {getattr(call.func, "attr", "") for call in calls}
+    paged = {ast.literal_eval(call.args[0]) for call in calls if getattr(call.func, "attr", "") == "get_paginator"}
+
+    assert {name for name in whole.operation_names if xform_name(name) in methods | paged} <= set(kept.operation_names)
+    for name in kept.operation_names:
+        assert outline(kept.operation_model(name)) == outline(whole.operation_model(name))
+
+
+def outline(operation):
+    shapes = [operation.input_shape, operation.output_shape, *operation.error_shapes]
+    return [ArgumentGenerator(use_member_names=True).generate_skeleton(shape) for shape in shapes if shape]
+
+
+def test_every_client_that_a_function_makes_is_in_the_layers_botocore(calls):
     clients = [call for call in calls if getattr(call.func, "attr", "") in ("client", "resource", "create_client")]
 
     # A service that is not named in so many words fails here too.
