@@ -20,6 +20,7 @@ NOW = datetime(2027, 3, 19, 16, tzinfo=ZoneInfo("Europe/London"))  # A Friday.
         ("in January", "2028-01-01"),
         ("end of August", "2027-08-31"),
         ("by the end of the month", "2027-03-31"),
+        ("Friday", "2027-03-19"),
         ("this Friday", "2027-03-19"),
         ("next Friday", "2027-03-26"),
         ("on Tuesday", "2027-03-23"),
@@ -99,8 +100,6 @@ def test_any_phrase_gives_a_value_or_a_reason(kind, parts):
     ("phrase", "readings"),
     [
         ("tomorrow at 9", "2027-03-20T09:00:00+00:00 2027-03-20T21:00:00+00:00"),
-        ("next Saturday", "2027-03-20 2027-03-27"),
-        ("Friday", "2027-03-19 2027-03-26"),
         ("04/05", "2027-04-05 2027-05-04"),
     ],
 )

@@ -215,7 +215,7 @@ def test_code_totals_a_period_by_currency(shop):
 
 def test_a_deadline_resolves_in_their_time_zone_and_its_reminder_goes_out_once(shop):
     shop.import_customers("id,name,email,birthday,marketing_consent,timezone\nu1,Ana,,,no,Asia/Tokyo\n")
-    add(shop, "todo", "call the bank this Friday 3pm", task="call the bank", deadline="this Friday 3pm")
+    add(shop, "todo", "call the bank next Friday 3pm", task="call the bank", deadline="next Friday 3pm")
     add(shop, "todo", "water plants tomorrow", task="water plants", deadline="tomorrow")
     shop.says("u1", "watered", understood=asks({"action": "change", "status": "done"}))
     assert records(shop)[0]["fields"]["deadline"] == "2027-03-19T15:00+09:00"

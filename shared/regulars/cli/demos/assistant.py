@@ -10,7 +10,7 @@ def play() -> None:
         stage.converse("me", "you", "My name is Sam. I live in Leeds.")
         stage.converse("me", "you", "When creating tasks, always include local recommendations.")
         stage.step("A to-do is saved at once")
-        stage.converse("me", "you", "Add a task: Find a gym closer to my home by next week")
+        stage.converse("me", "you", "Add a task: Find a gym closer to my home by next Friday")
         stage.step("An expense is a draft until it is confirmed")
         for text in ("Spent 42.50 on groceries", "Change amount to 45", "Yes", "What did I spend this month?"):
             stage.converse("me", "you", text)

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from regulars.domain.dates.clock import DAY
 from regulars.domain.dates.days import Calendar, Order
 from regulars.domain.dates.readings import Reading, read
-from regulars.domain.dates.spans import ONE_DAY
+from regulars.domain.dates.spans import ONE_DAY, WEEK
 
 # "At 5" is in the afternoon and "at 11" in the morning, but "at 9" may be either.
 WAKING_HOURS = (time(6), time(22))
@@ -34,7 +34,9 @@ def resolve(phrase: str, now: datetime, *, ahead: bool, order: Order | None = No
     found = list(dict.fromkeys(due for due in found if not (ahead and _has_passed(due, now))))
     if not found:
         raise AlreadyPassed
-    if len(found) > 1:
+    # "Next Friday" may mean either of two. A record takes the nearer, since it shows its date and is easily changed.
+    is_one_weekday = len(found) == 2 and type(found[0]) is type(found[1]) and found[1] - found[0] == WEEK
+    if len(found) > 1 and not is_one_weekday:
         raise SeveralReadings(found)
     return found[0]
 
