@@ -131,6 +131,7 @@ def test_the_webhook_starts_without_the_runners_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=folder, text=True).split()
     assert "regulars.web.api" in loaded
     assert {"langgraph", "langchain_core", "httpx", "babel", "jinja2"}.isdisjoint(loaded)
+    assert {"icalendar", "recurring_ical_events", "jwt", "cryptography"}.isdisjoint(loaded)
     assert {"regulars.domain.business", "regulars.web.json_routes"}.isdisjoint(loaded)
 
 

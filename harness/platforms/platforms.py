@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
-from harness.platforms import meta, vendors
+from harness.platforms import google_calendar, meta, vendors
 from harness.platforms.inbound import Inbound
 from harness.platforms.world import ACCOUNTS, NO_CONNECTION, TIMEOUT_AFTER, TIMEOUT_BEFORE, Error, World
 
@@ -26,6 +26,8 @@ _ROUTES = (
     (r"POST /search", "tavily", vendors.search),
     (r"(POST|HEAD) /dashboard", "dashboard", vendors.receive_event),
     (r"GET /media/\w+/\w+", "media", vendors.download),
+    (r"POST /token", "google_token", google_calendar.token),
+    (r"(GET|POST|PUT|DELETE) /calendar/v3/calendars/[^/]+/events(/\w+)?", "google", google_calendar.events),
 )
 
 
@@ -35,6 +37,7 @@ class Platforms(World):
     def __init__(self, now=None, *, resend_per_second=10):
         super().__init__(now, resend_per_second=resend_per_second)
         self.inbound = Inbound(self)
+        self.google = google_calendar.Google()
         self._faults = defaultdict(deque)
         self._lock = threading.Lock()
 
@@ -45,7 +48,7 @@ class Platforms(World):
         return ACCOUNTS | bases | {"dashboard_url": f"{self.base_url}/dashboard", "public_url": self.public_url}
 
     def fail(self, channel, *faults):
-        """Spoil the next requests to a channel, or to `graph` (Meta's reads), `media` or `tavily`, one fault each."""
+        """Spoil one request a fault: to a channel, or to `graph` (Meta's reads), `media`, `tavily` or `google`."""
         self._faults[channel].extend(faults)
 
     def handle(self, request):
@@ -90,6 +93,8 @@ def _error_answer(channel, error):
     if error.code is None:
         return httpx.Response(error.status, headers=headers, text="<h1>Something went wrong</h1>")
     body = {"name" if channel == "resend_email" else "code": error.code, "message": "Words that no log may quote."}
+    if channel == "google":
+        body = {"error": {"code": error.status, "errors": [{"reason": error.code, "message": body["message"]}]}}
     if channel in ("messenger", "instagram", "whatsapp", "graph"):
         body = {"error": body | ({"error_subcode": error.subcode} if error.subcode else {})}
     return httpx.Response(error.status, headers=headers, json=body)
@@ -112,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(response.content)
 
-    do_GET = do_POST = do_HEAD = answer
+    do_GET = do_POST = do_PUT = do_DELETE = do_HEAD = answer
 
     def log_message(self, *_):
         pass

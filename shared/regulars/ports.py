@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from datetime import datetime
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -93,3 +94,42 @@ class Directory(Protocol):
 
     def born_on(self, days: Collection[tuple[int, int]]) -> Iterator[Customer]:
         """Everyone whose birthday is one of these (month, day), without reading anyone else."""
+
+
+class Busy(NamedTuple):
+    """From one moment up to, but not including, another."""
+
+    start: datetime
+    end: datetime
+
+
+@dataclass(frozen=True)
+class Copy:
+    """An appointment as an outside calendar shows it."""
+
+    appointment_id: str
+    version: int
+    start: datetime
+    end: datetime
+    title: str
+    note: str = ""
+
+
+class Calendar(Protocol):
+    def busy(self, window: Busy) -> list[Busy]:
+        """Every event that blocks some of the window, earliest first. Our own copies never do.
+
+        Raises Unavailable or Refused unless all of the window could be read.
+        """
+
+
+class WritableCalendar(Calendar, Protocol):
+    """Each call is harmless to repeat, and raises Unavailable or Refused."""
+
+    def put(self, copy: Copy) -> None:
+        """Add or replace the appointment's one copy, unless the calendar holds a later version."""
+
+    def remove(self, appointment_id: str) -> None: ...
+
+    def may_write(self) -> bool:
+        """False if the calendar says that it would refuse a copy. Writes nothing."""

@@ -18,6 +18,7 @@ from pydantic_settings import (
 )
 
 from regulars.domain.base import Value
+from regulars.domain.calendar_settings import read_calendars
 from regulars.domain.errors import BadInput
 from regulars.domain.usage import ModelCall
 
@@ -151,6 +152,9 @@ class Settings(Target):
     tavily_base_url: str = "https://api.tavily.com"
     user_api_base: str = ""
     user_api_key: str = _secret()
+    calendars: str = _secret()
+    google_service_account_key: str = _secret()
+    google_base_url: str = ""
 
     owner_ids: str = ""
     owner_phone: str = ""
@@ -166,6 +170,23 @@ class Settings(Target):
             return json.loads(value) if isinstance(value, str) else value
         except ValueError:
             raise ValueError("it must be a JSON object") from None
+
+    @field_validator("calendars")
+    @classmethod
+    def _lists_calendars(cls, value: str) -> str:
+        read_calendars(value)
+        return value
+
+    @field_validator("google_service_account_key")
+    @classmethod
+    def _is_key_file(cls, value: str) -> str:
+        try:
+            key = json.loads(value)
+        except ValueError:
+            key = None
+        if value and not (isinstance(key, dict) and key.get("client_email") and key.get("private_key")):
+            raise ValueError("it must be the whole text of the key's JSON file, between single quotes")
+        return value
 
     @property
     def uses_stand_in(self) -> bool:
@@ -202,4 +223,6 @@ class Settings(Target):
             needs["whatsapp_phone_number_id"] = "WHATSAPP_TOKEN is set"
         if self.dashboard_url:
             needs["dashboard_secret"] = "DASHBOARD_URL is set"
+        if any(calendar.google for calendar in read_calendars(self.calendars).values()):
+            needs["google_service_account_key"] = "CALENDARS names a Google calendar"
         return [f"{name.upper()} is needed because {why}" for name, why in needs.items() if not getattr(self, name)]

@@ -25,6 +25,7 @@ from regulars.settings import ENV_FILE, Settings
 if TYPE_CHECKING:
     import httpx
 
+    from regulars.adapters.calendars.connected import Calendars
     from regulars.adapters.media import Media
     from regulars.adapters.models.embeddings import Embeddings
     from regulars.adapters.senders.meta_graph import MetaGraph
@@ -157,6 +158,14 @@ class Wired:
         from regulars.adapters.web_search import WebSearch
 
         return WebSearch(self.settings, self.http) if self.settings.tavily_api_key else None
+
+    @cached_property
+    def calendars(self) -> "Calendars | None":
+        if not self.settings.calendars:
+            return None
+        from regulars.adapters.calendars.connected import Calendars
+
+        return Calendars(self.settings, self.http, self.now)
 
 
 class Deployed:

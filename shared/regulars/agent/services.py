@@ -6,6 +6,7 @@ from regulars.adapters.store.store import Store
 from regulars.settings import Settings
 
 if TYPE_CHECKING:
+    from regulars.adapters.calendars.connected import Calendars
     from regulars.adapters.media import Media
     from regulars.adapters.models.embeddings import Embeddings
     from regulars.adapters.web_search import WebSearch
@@ -27,3 +28,5 @@ class Services(Protocol):
     def embeddings(self) -> "Embeddings | None": ...
     @property
     def web_search(self) -> "WebSearch | None": ...
+    @property
+    def calendars(self) -> "Calendars | None": ...
