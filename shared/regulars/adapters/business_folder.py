@@ -27,7 +27,7 @@ def find_folder(name: str) -> Path:
     folder = folder.parent if folder.name == "business.toml" else folder
     if (folder / "business.toml").is_file():
         return folder
-    if name in EXAMPLES:
+    if name in (*EXAMPLES, "salon"):
         return example_folder(name)
     if misnamed := next(folder.glob("[Bb]usiness.*"), None):
         raise BadInput(f"{misnamed}: rename it to business.toml.")

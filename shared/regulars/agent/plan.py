@@ -7,6 +7,7 @@ from regulars.domain.base import Value
 from regulars.domain.business import Business, ReviewMode
 from regulars.domain.candidates import Safety
 from regulars.domain.data_requests import DataRequest
+from regulars.domain.diary import Edit
 from regulars.domain.effects import AnyEffect
 from regulars.domain.guardrail import Source
 from regulars.domain.messages import Milestone, Receipt, Recommendation
@@ -37,6 +38,8 @@ class Proposal(Value):
     data_requests: tuple[DataRequest, ...] = ()
     saved: tuple[Record, ...] = ()
     deleted: tuple[Record, ...] = ()
+    diary: tuple[Edit, ...] = ()
+    """The commit applies all of them, or commits nothing and has the turn run again."""
     effects: tuple[AnyEffect, ...] = ()
     """The commit puts them in the outbox, behind the reply."""
     timezone: str = ""
@@ -47,7 +50,8 @@ class Proposal(Value):
     @property
     def can_be_run_again(self) -> bool:
         """Once committed. A second run would repeat whatever the turn did besides replying."""
-        return self.status == "sent" and not (self.saved or self.deleted or self.effects or self.data_requests)
+        does_more = self.saved or self.deleted or self.diary or self.effects or self.data_requests
+        return self.status == "sent" and not does_more
 
 
 @dataclass(frozen=True)

@@ -5,23 +5,19 @@ from collections.abc import Iterable
 from datetime import time
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from regulars.domain.base import Value
+from regulars.domain.diary_keys import DiaryRules, Service, Staff
+from regulars.domain.hours import Hours
 from regulars.domain.phones import e164
+from regulars.domain.sections import Link, Name, Section
 from regulars.domain.texts import Texts, blanks
 from regulars.domain.translations import LANGUAGES, phrase, translated
 
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2}$")]
-Link = Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$")]
 ReviewMode = Literal["off", "countdown", "approve"]
 INSTRUCTIONS = "instructions"  # The one skill that is not a kind of record.
 _TITLED_BY_CUSTOMER = re.compile(r"asked_[0-9a-f]{8}")  # Ends as the id of the turn that asked does.
-
-
-class Section(Value):
-    model_config = ConfigDict(extra="forbid")
 
 
 class Route(Section):
@@ -181,7 +177,9 @@ class Business(Section):
     birthday: Birthdays = Field(default_factory=Birthdays)
     booking: Booking = Field(default_factory=Booking)
     conversations: Conversations = Field(default_factory=Conversations)
+    diary: DiaryRules = Field(default_factory=DiaryRules)
     feed: Feed = Field(default_factory=Feed)
+    hours: Hours = Field(default_factory=Hours)
     quiet_hours: QuietHours = Field(default_factory=QuietHours)
     review: Review = Field(default_factory=Review)
     rules: Rules = Field(default_factory=Rules)
@@ -190,6 +188,8 @@ class Business(Section):
     routes: dict[Name, Route] = Field(default_factory=dict)
     details: dict[Name, Detail] = Field(default_factory=dict)
     records: dict[Name, RecordKind] = Field(default_factory=dict)
+    services: dict[Name, Service] = Field(default_factory=dict)
+    staff: dict[Name, Staff] = Field(default_factory=dict)
     translations: dict[Language, dict[str, str]] = Field(default_factory=dict)
     """By language, the business's own lines that code prints, each under its original."""
     examples: tuple[Example, ...] = ()
@@ -210,6 +210,17 @@ class Business(Section):
             if any(not blanks(line) <= {*blanks(original), "business", "owner"} for original, line in lines.items()):
                 raise ValueError(f"translations.{language}: a line has a blank that its original lacks")
         return self
+
+    @model_validator(mode="after")
+    def _staff_do_listed_services(self) -> Self:
+        for code, person in self.staff.items():
+            if unknown := set(person.services) - set(self.services):
+                raise ValueError(f"staff.{code}.services: there is no [services.{min(unknown)}]")
+        return self
+
+    @property
+    def has_diary(self) -> bool:
+        return bool(self.services) and self.hours.is_ever_open
 
     def is_kept_answer(self, code: str) -> bool:
         """Whether this detail can still be traced to a customer's question."""

@@ -27,6 +27,12 @@ class Decision(Value):
     version: int = 1
     text: str = ""
     by_countdown: bool = False
+    by_diary: bool = False
+    """A redo that nobody asked for: the diary refused what the approved draft would have done."""
+
+    @property
+    def is_the_owners(self) -> bool:
+        return not (self.by_countdown or self.by_diary)
 
 
 # In a customer's export, every job has these fields, whatever its kind.

@@ -56,9 +56,15 @@ class Change:
     now: datetime
     puts: dict[Key, Put] = field(default_factory=dict)
     deletes: list[Key] = field(default_factory=list)
+    shared: set[Key] = field(default_factory=set)
 
     def put(self, row: Put) -> None:
         self.puts[row.key] = row
+
+    def put_shared(self, row: Put) -> None:
+        """A row that others write too, and that the edit reads afresh. Losing a race for it runs the edit again."""
+        self.put(row)
+        self.shared.add(row.key)
 
     def put_fact(self, fact: Fact, *, is_new: bool = False) -> None:
         row, left = self.rows.fact(fact)
@@ -135,7 +141,7 @@ class Conversations:
                 if stored.rev == head.rev:  # Our own write: its answer was lost, and the SDK sent it again.
                     return stored, result
                 # Another head that clashes is one being linked, which `edit` reads afresh.
-                if any(key.sk != HEAD for key in clash.keys):
+                if any(key.sk != HEAD for key in clash.keys - change.shared):
                     raise AlreadyDone from None
             else:
                 return Stored(change.conversation, head.rev), result

@@ -12,6 +12,7 @@ from regulars.adapters.store.table import Table
 
 if TYPE_CHECKING:
     from regulars.adapters.store.business import BusinessStore
+    from regulars.adapters.store.diary import Diary
     from regulars.adapters.store.flags import Flags
     from regulars.adapters.store.passages import Passages
 
@@ -36,6 +37,12 @@ class Store:
         from regulars.adapters.store.passages import Passages
 
         return Passages(self.table, self._retention)
+
+    @cached_property
+    def diary(self) -> "Diary":
+        from regulars.adapters.store.diary import Diary
+
+        return Diary(self.table)
 
     @cached_property
     def flags(self) -> "Flags":

@@ -22,6 +22,8 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
     decision = Decision.model_validate(interrupt("review"))
     unchanged = ShortTerm.model_validate(state.get("short_term", {}))
     dropped = Proposal(route=proposal.route, short_term=unchanged, receipt=proposal.receipt)
+    if decision.by_diary:
+        return Command(goto="load_user", update=State(redo=Redo()))
     if decision.action == "redo" or (decision.action in ("send", "edit") and _records_moved(proposal, context)):
         feedback = decision.text if decision.action == "redo" else ""
         return Command(goto="load_user", update=State(redo=Redo(proposal.text, feedback)))

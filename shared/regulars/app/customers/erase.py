@@ -45,6 +45,7 @@ def finish_erasure(app: App, stored: Stored) -> None:
     profiles = [profile for name in conversation.ids for profile in store.people.known(key_of(name)).profiles]
     keys = keys_of(app, conversation, profiles)
     _mark(app, stored, profiles, keys)
+    store.diary.erase(keys)
     for key in keys:
         app.checkpoints.delete_thread(key)
         store.table.delete_many([item.key for item in store.table.query(key, expired_too=True) if item.key.sk != HEAD])

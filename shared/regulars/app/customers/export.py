@@ -36,6 +36,7 @@ def export_person(app: App, stored: Stored) -> dict[str, Any]:
         "consent": {name: consent for name, consent in consents.items() if consent.model_fields_set},
         "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in facts],
         "records": people.records(key),
+        "appointments": app.store.diary.of(key),
         "interactions": [_as_theirs(message).replace(avoids=borrowed.out_of(message.avoids)) for message in messages],
         "turns": [turn.replace(receipt=borrowed.out_of_receipt(turn.receipt)) for turn in turns],
         "greetings": people.greetings(key),

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from regulars.adapters.store.conversations import Change
 from regulars.agent.context import Context
 from regulars.agent.graph import Outcome
 from regulars.app.customers import birthdays
 from regulars.app.delivery.outbox import notify, publish, queue
+from regulars.app.diary.editing import apply_edit
 from regulars.app.log import logger
 from regulars.app.owner import held_replies
 from regulars.app.owner.takeover import take_over
@@ -18,7 +20,8 @@ from regulars.app.turn.owner_needs import HEADLINES, pass_on_data_requests
 from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.birthdays import Greeting
 from regulars.domain.conversation import Decision, Held, Job, OwnerTask, OwnerTaskKind
-from regulars.domain.errors import CustomerCapReached
+from regulars.domain.diary import Actor
+from regulars.domain.errors import BadInput, Conflict, CustomerCapReached, NotFound
 from regulars.domain.jobs import (
     AnsweredJob,
     BirthdayJob,
@@ -30,6 +33,7 @@ from regulars.domain.messages import Message, Turn, TurnStatus, turn_id
 from regulars.domain.silence import Silence
 
 _LEAVE_THEM_WAITING = (Silence.PAUSED, Silence.ALL_PAUSED, Silence.STOPPED)
+_PROMPT_RERUNS = 3  # After these, a turn that the diary refuses has failed like any other.
 
 
 @dataclass
@@ -55,7 +59,21 @@ class Commit:
         turn = self._turn(reply, earlier)
         logger.info("Turn", extra={"turn": turn.id, "route": turn.route, "status": turn.status})
         index = indexing.with_turn(run, self._recent_as_described())
-        return lambda change: self._apply(change, turn, reply, index)
+        finish = partial(self._apply, turn=turn, reply=reply, index=index)
+        return partial(self._unless_refused, finish) if proposal.diary else finish
+
+    def _unless_refused(self, finish: Finish, change: Change) -> None:
+        """If the diary refuses an edit, nothing of the turn is kept. Its jobs stay, so that it is taken again."""
+        untouched = change.conversation.model_copy(deep=True), dict(change.puts), list(change.deletes)
+        try:
+            finish(change)
+        except (Conflict, NotFound, BadInput):
+            if self.claimed[0].attempts > _PROMPT_RERUNS:
+                raise
+            change.conversation, change.puts, change.deletes = untouched
+            if self.decision:
+                redo = self.decision.replace(action="redo", text="", by_diary=True)
+                change.conversation.update(self.claimed, decision=redo)
 
     def _recent_as_described(self) -> list[Message]:
         """They were read before the graph said what the burst's attachments show."""
@@ -129,7 +147,7 @@ class Commit:
             job_id = held_replies.countdown_id(decision)
             conversation.add(ReviewJob(id=job_id, thread=turn.thread, decision=decision, at=change.now, due=due))
             headline = f"a reply goes out in {review.seconds} seconds"
-        if not self.decision:  # After a redo, they are looking at it.
+        if not self.decision or self.decision.by_diary:  # After their own redo, they are looking at it.
             if need := self.outcome.proposal.need:
                 headline = f"{HEADLINES[need]}, and {headline}"
             asked = f'"{self.outcome.burst.in_full[:150]}"\n' if self.outcome.burst.in_full else ""
@@ -144,6 +162,7 @@ class Commit:
         for effect in proposal.effects:
             conversation.add_effect(effect, change.now)
         self._save_records(change)
+        self._edit_diary(change)
         need = "hand_off" if context.silence is Silence.RETURNING else proposal.need
         if need == "hand_off":
             take_over(app, change, context.business, "hand_off", announced_by=context.reply_id)
@@ -162,9 +181,14 @@ class Commit:
             publish(self.run.app, change, "record.saved", f"{record.id} {record.version}", data)
         change.deletes += [change.rows.record(record).key for record in proposal.deleted]
 
+    def _edit_diary(self, change: Change) -> None:
+        for edit in self.outcome.proposal.diary:
+            by: Actor = "owner" if self.context.is_owner else "customer"
+            apply_edit(self.run.app, change, self.context.business, edit, by=by)
+
     def _ask_owner(self, change: Change, turn: Turn, need: OwnerTaskKind) -> None:
         question = self.outcome.proposal.question
-        is_their_decision = self.decision and not self.decision.by_countdown
+        is_their_decision = self.decision and self.decision.is_the_owners
         # While the model is down, the owner has had one notice of that, and needs none for each customer.
         is_told = need == "unanswered" and (change.conversation.has_task(need) or self._is_outage())
         change.conversation.add_task(OwnerTask(kind=need, id=turn.id, at=change.now, text=question))

@@ -12,11 +12,12 @@ from regulars.adapters.channels.table import CHATS
 from regulars.adapters.toml_files import explain, files_in, read_toml, suggest
 from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
-from regulars.domain.business import Business, Section
+from regulars.domain.business import Business
 from regulars.domain.conversation import MAX_BURST
 from regulars.domain.errors import BadInput
 from regulars.domain.messages import API, MAX_TEXT
 from regulars.domain.products import Product
+from regulars.domain.sections import Section
 from regulars.domain.words import fold
 
 # Code gives these to turns that no route of the business took.

@@ -1,0 +1,68 @@
+"""Free times, from the store and from outside calendars. It lies here so that actions and use cases can call it."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+
+from regulars.agent.services import Services
+from regulars.domain.business import Business
+from regulars.domain.diary import FreeTime, Outside, Quote, Reason, Schedule, Span, staff_for
+
+
+@dataclass(frozen=True)
+class Availability:
+    times: list[FreeTime]
+    unread: tuple[str, ...] = ()
+    """The staff who might have had more, but whose calendar could not be read."""
+
+
+def outside_calendars(services: Services, business: Business, span: Span) -> Outside:
+    """The one place where their busy times come in, for offers and for bookings alike."""
+    return Outside()
+
+
+def availability(
+    services: Services,
+    business: Business,
+    quote: Quote,
+    first: date,
+    last: date,
+    *,
+    now: datetime,
+    staff: str | None = None,
+    ignore: str = "",
+) -> Availability:
+    """On these dates in TIMEZONE, both included. It takes one query, which starts no earlier than today."""
+    zone = services.settings.timezone
+    empty = Schedule(business, zone, now)
+    first, last = max(first, empty.today), min(last, empty.last_day(quote))
+    if first > last:
+        return Availability([])
+    dates = Span.of_days(first, last, zone)
+    span = Span(max(dates.start, now), dates.end + timedelta(minutes=quote.gap_minutes))
+    schedule = _load(services, business, span, now, ignore)
+    asked = [each for each in staff_for(business, quote) if staff in (None, each)]
+    return Availability(
+        schedule.free_times(quote, first, last, staff), tuple(filter(schedule.outside.is_unread, asked))
+    )
+
+
+def why_not(
+    services: Services,
+    business: Business,
+    quote: Quote,
+    start: datetime,
+    *,
+    now: datetime,
+    staff: str | None = None,
+    ignore: str = "",
+) -> Reason | None:
+    """None if this time can be had."""
+    if broken_rule := Schedule(business, services.settings.timezone, now).why_not(quote, start, staff):
+        return broken_rule
+    span = Span(start, start.astimezone(UTC) + timedelta(minutes=quote.minutes + quote.gap_minutes))
+    return _load(services, business, span, now, ignore).why_not(quote, start, staff)
+
+
+def _load(services: Services, business: Business, span: Span, now: datetime, ignore: str) -> Schedule:
+    days, outside = services.store.diary.days(span), outside_calendars(services, business, span)
+    return Schedule(business, services.settings.timezone, now, days, outside, ignore)

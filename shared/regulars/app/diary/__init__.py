@@ -1,0 +1,1 @@
+"""Changes to the diary, and what follows from them."""

@@ -1,0 +1,77 @@
+"""Changes to the diary, as values that can wait in a held draft. `app/diary/` applies them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+
+from regulars.domain.base import Value
+from regulars.domain.diary.appointments import BookedItem, Moment
+from regulars.domain.diary.days import Block
+
+Note = Annotated[str, Field(max_length=2000)]
+
+
+class BaseEdit(Value):
+    kind: str
+
+    @model_serializer(mode="wrap")
+    def _with_kind(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        """A stored value leaves defaults out, and the kind is one."""
+        return {"kind": self.kind} | serialize(self)
+
+
+class Book(BaseEdit):
+    kind: Literal["book"] = "book"
+    id: str
+    """From `appointment_id`."""
+    items: tuple[BookedItem, ...]
+    start: Moment
+    staff: str | None = None
+    """Unless given, the first who is free."""
+    answers: dict[str, Note] = Field(default_factory=dict, max_length=50)
+    note: Note = ""
+    override: bool = False
+    """Of every rule but that against an overlap. A customer's counts for nothing."""
+
+
+class AppointmentEdit(BaseEdit):
+    id: str
+    version: int | None = None
+    """If given, the edit is refused unless the appointment still has it."""
+
+
+class Move(AppointmentEdit):
+    kind: Literal["move"] = "move"
+    start: Moment
+    staff: str | None = None
+    """Unless given, it stays with the same person."""
+    override: bool = False
+
+
+class Cancel(AppointmentEdit):
+    kind: Literal["cancel"] = "cancel"
+
+
+class Mark(AppointmentEdit):
+    """Sets whichever of these are given."""
+
+    kind: Literal["mark"] = "mark"
+    confirmed: bool | None = None
+    no_show: bool | None = None
+    late_minutes: int | None = Field(None, ge=0, le=24 * 60)
+    note: Note | None = None
+
+
+class AddBlock(BaseEdit):
+    """Appointments that lie in a block stay. A hold is refused unless its time is clear."""
+
+    kind: Literal["add_block"] = "add_block"
+    block: Block
+
+
+class RemoveBlock(BaseEdit):
+    kind: Literal["remove_block"] = "remove_block"
+    block: Block
+
+
+Edit = Annotated[Book | Move | Cancel | Mark | AddBlock | RemoveBlock, Field(discriminator="kind")]
