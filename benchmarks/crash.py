@@ -7,6 +7,7 @@ from collections import Counter
 
 import time_machine
 
+from harness.crash.calendar_flows import CALENDAR_FLOWS
 from harness.crash.flows import FLOWS, crash_points
 from harness.crash.promises import Doubled, Lost
 from harness.crash.rig import FAULTS
@@ -31,7 +32,7 @@ def show(name, counts):
 
 
 def main():
-    flows = {flow.__name__: flow for flow in FLOWS}
+    flows = {flow.__name__: flow for flow in (*FLOWS, *CALENDAR_FLOWS)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--flows", nargs="*", choices=flows, default=list(flows))
     parser.add_argument("--seeds", type=int, default=100)

@@ -3,7 +3,7 @@
 import os
 import time
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -164,8 +164,9 @@ class Wired:
         if not self.settings.calendars:
             return None
         from regulars.adapters.calendars.connected import Calendars
+        from regulars.app.ops.calendar_outages import note_reading
 
-        return Calendars(self.settings, self.http, self.now)
+        return Calendars(self.settings, self.http, self.now, partial(note_reading, self))
 
 
 class Deployed:

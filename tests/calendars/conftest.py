@@ -29,7 +29,7 @@ def connect():
         key = key or (key_file() if "google" in entry else "")
         settings = Settings(calendars=json.dumps([entry]), google_service_account_key=key, timezone="Europe/London")
         http = through if isinstance(through, httpx.Client) else httpx.Client(transport=httpx.MockTransport(through))
-        calendars = Calendars(settings, http, lambda: datetime.now(UTC))
+        calendars = Calendars(settings, http, lambda: datetime.now(UTC), lambda *_: None)
         return calendars.reader(*calendars.entries)
 
     return open_calendar

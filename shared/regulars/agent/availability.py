@@ -5,7 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 
 from regulars.agent.services import Services
 from regulars.domain.business import Business
-from regulars.domain.diary import FreeTime, Outside, Quote, Reason, Schedule, Span, staff_for
+from regulars.domain.diary import FreeTime, Outside, Quote, Reason, Schedule, Span, all_staff, staff_for
+from regulars.domain.errors import CannotTell
+from regulars.ports import Busy
 
 
 @dataclass(frozen=True)
@@ -14,10 +16,27 @@ class Availability:
     unread: tuple[str, ...] = ()
     """The staff who might have had more, but whose calendar could not be read."""
 
+    def all_times(self) -> list[FreeTime]:
+        """For a caller that cannot say that its list is short."""
+        if self.unread:
+            raise CannotTell("A calendar could not be read, so the free times are not known. Try again later.")
+        return self.times
+
 
 def outside_calendars(services: Services, business: Business, span: Span) -> Outside:
     """The one place where their busy times come in, for offers and for bookings alike."""
-    return Outside()
+    if not (calendars := services.calendars):
+        return Outside()
+    staff = all_staff(business)
+    whose = {name: list(filter(entry.covers, staff)) for name, entry in calendars.entries.items()}
+    busy: dict[str, list[Span]] = {each: [] for each in staff}
+    unread: set[str] = set()
+    for name, reading in calendars.read([name for name in whose if whose[name]], Busy(*span)).items():
+        for each in whose[name]:
+            busy[each] += map(Span._make, reading.busy)
+        if reading.fault:
+            unread.update(whose[name])
+    return Outside(busy, frozenset(unread))
 
 
 def availability(

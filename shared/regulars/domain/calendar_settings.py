@@ -37,6 +37,11 @@ class CalendarSetting(Value):
     def _one_or_more(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value
 
+    @field_validator("staff")
+    @classmethod
+    def _as_codes(cls, staff: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(code.strip().lower() for code in staff)
+
     @field_validator("ical", "caldav")
     @classmethod
     def _encrypted(cls, given: str) -> str:
@@ -70,7 +75,8 @@ class CalendarSetting(Value):
         return self.copies and not self.ical
 
     def covers(self, staff: str) -> bool:
-        return not self.staff or staff in self.staff
+        """An appointment with nobody named may be anyone's."""
+        return not (self.staff and staff) or staff in self.staff
 
 
 def is_private(address: str) -> bool:

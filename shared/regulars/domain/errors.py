@@ -19,6 +19,10 @@ class Conflict(RegularsError):
     """The thing changed since it was read."""
 
 
+class CannotTell(RegularsError):
+    """What the answer depends on could not be read. The same request may work later."""
+
+
 class TooMuch(RegularsError):
     """A stated limit was passed."""
 

@@ -44,6 +44,7 @@ _STATUSES: dict[type[Exception], tuple[int, str]] = {
     Unauthorized: (401, "unauthorized"),
     errors.BadSignature: (403, "forbidden"),
     errors.NotFound: (404, "not_found"),
+    errors.CannotTell: (503, "unavailable"),
     errors.Conflict: (409, "conflict"),
     TooLarge: (413, "too_large"),
     errors.TooMuch: (429, "too_many"),

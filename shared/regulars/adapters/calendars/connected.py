@@ -37,7 +37,16 @@ class Reading:
 
 
 class Calendars:
-    def __init__(self, settings: Settings, http: httpx.Client, now: Callable[[], datetime]) -> None:
+    """`on_reading` is given a calendar's name, and its fault if it has one, each time that `read` asks it afresh."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        http: httpx.Client,
+        now: Callable[[], datetime],
+        on_reading: Callable[[str, ServiceError | None], None],
+    ) -> None:
+        self._on_reading = on_reading
         self.entries = read_calendars(settings.calendars)
         self._settings = settings
         self._http = http
@@ -52,11 +61,17 @@ class Calendars:
         if stale := {name: self.reader(name) for name in names if name not in found}:
             with ThreadPoolExecutor(len(stale)) as pool:
                 found |= zip(stale, pool.map(lambda each: self._fetch(each, wider), stale.values()), strict=True)
+            for name in stale:
+                self._on_reading(name, found[name].fault)
             self._readings |= found
         return {
             name: Reading(window, each.at, tuple(overlapping(each.busy, window)), each.fault)
             for name, each in found.items()
         }
+
+    def taking_copies(self, key: str) -> str | None:
+        """The name of the calendar with this key, if it is still to have copies."""
+        return next((name for name, entry in self.entries.items() if entry.key == key and entry.takes_copies), None)
 
     def reader(self, name: str) -> Calendar:
         if address := self.entries[name].ical:

@@ -1,6 +1,5 @@
 """A Google service account, which trades a signed claim for an hour's token."""
 
-import threading
 import time
 
 import jwt
@@ -22,13 +21,11 @@ class GoogleAccount:
         self._key = Payload.parse(key_file.encode())
         self._url = f"{base_url.rstrip('/')}/token" if base_url else _TOKEN_URL
         self._token, self._good_until = "", 0.0
-        self._lock = threading.Lock()
 
     def token(self, service: Service, deadline: float) -> str:
-        with self._lock:
-            if time.time() >= self._good_until:
-                self._renew(service, deadline)
-            return self._token
+        if time.time() >= self._good_until:
+            self._renew(service, deadline)
+        return self._token
 
     def forget_token(self) -> None:
         self._good_until = 0

@@ -9,6 +9,7 @@ from regulars.adapters.store.table import ABSENT, Clash, Key
 from regulars.app.app import App
 from regulars.app.customers import households
 from regulars.app.customers.partitions import keys_of, names_of
+from regulars.app.diary.calendar_copies import erase_copies
 from regulars.domain.base import digest
 from regulars.domain.consent import contacts_of
 from regulars.domain.conversation import Conversation
@@ -45,6 +46,7 @@ def finish_erasure(app: App, stored: Stored) -> None:
     profiles = [profile for name in conversation.ids for profile in store.people.known(key_of(name)).profiles]
     keys = keys_of(app, conversation, profiles)
     _mark(app, stored, profiles, keys)
+    erase_copies(app, keys)
     store.diary.erase(keys)
     for key in keys:
         app.checkpoints.delete_thread(key)

@@ -34,7 +34,7 @@ class Performer(ABC, Generic[SomeEffect]):
 
         def finish(change: Change) -> None:
             if change.conversation.effect(effect.id):
-                _park(change, effect, reason)
+                park(change, effect, reason)
                 headline = f"something failed at {effect.service}, and waits for a replay"
                 notify(run.app, change, f"gave up {effect.id} {change.now}", headline, reason)
 
@@ -42,7 +42,7 @@ class Performer(ABC, Generic[SomeEffect]):
 
     def hold_back(self, app: App, change: Change, effect: SomeEffect) -> bool:
         """In a restore: done again, it could undo what has happened since. True if it then waits for the owner."""
-        _park(change, effect, MAY_BE_DONE)
+        park(change, effect, MAY_BE_DONE)
         return True
 
 
@@ -54,7 +54,7 @@ def later(effect: Effect, after: float | None = None) -> Finish:
     return lambda change: change.conversation.update_effect(effect.id, due=change.now + backoff(effect.attempts, after))
 
 
-def _park(change: Change, effect: Effect, cause: str) -> None:
+def park(change: Change, effect: Effect, cause: str) -> None:
     change.conversation.remove_effect(effect.id)
     job = RetryEffectJob(id=digest("effect", effect.id), effect=effect, at=change.now, due=change.now)
     set_aside(change, [job], cause)

@@ -18,6 +18,7 @@ from regulars.domain.diary import (
     Appointment,
     Book,
     Booked,
+    CalendarUnread,
     Cancel,
     DiaryRefusal,
     Edit,
@@ -185,14 +186,14 @@ class _Editor:
         schedule = self._schedule(with_gap, edit.id)
         people = staff_for(self.business, quote) if staff is None else [staff]
         overrides = edit.override and self.by != "customer"
-        if not overrides:
+        if not overrides and not schedule.why_not(quote, edit.start, staff):
             schedule = replace(schedule, outside=availability.outside_calendars(self.app, self.business, with_gap))
         free = [each for each in people if not schedule.why_not(quote, edit.start, each)]
         if overrides:
             free += [each for each in people or all_staff(self.business) if not schedule.overlaps(each, span)]
         if not free:
             reason = None if overrides else schedule.why_not(quote, edit.start, staff)
-            raise DiaryRefusal(reason or Reason.TAKEN)
+            raise CalendarUnread() if reason is Reason.CALENDAR_UNREAD else DiaryRefusal(reason or Reason.TAKEN)
         return free[0]
 
     def _schedule(self, span: Span, ignore: str) -> Schedule:

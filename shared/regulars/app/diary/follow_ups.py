@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from regulars.adapters.store.conversations import Change
 from regulars.app.app import App
+from regulars.app.diary.calendar_copies import copy_to_calendars
 from regulars.domain.business import Business
 from regulars.domain.diary import Actor, Appointment
 
@@ -21,5 +22,5 @@ class Edited:
 FollowUp = Callable[[App, Change, Edited], None]
 """It may run several times, and for a transaction that is never written. So it only edits the change."""
 
-FOLLOW_UPS: tuple[FollowUp, ...] = ()
+FOLLOW_UPS: tuple[FollowUp, ...] = (copy_to_calendars,)
 """In order."""

@@ -15,7 +15,7 @@ from regulars.app.business.feed import read_feed
 from regulars.app.customers import birthdays
 from regulars.app.delivery.outbox import outgoing, queue
 from regulars.app.log import log_failure
-from regulars.app.ops import outages
+from regulars.app.ops import calendar_outages, outages
 from regulars.app.waking import change_and_wake
 from regulars.domain.base import digest
 from regulars.domain.business import Business
@@ -35,7 +35,7 @@ def sweep(app: App, *, ahead: timedelta) -> None:
     jobs: list[Callable[[App, BusinessState], None]] = [lambda app, _: wake_due(app, ahead)]
     if shop.business:
         jobs += [_make_up_scan, _renew_token, read_feed, lambda app, shop: app.store.shop.drop_spare_catalogs(shop)]
-        jobs.append(_forget)
+        jobs += [_forget, calendar_outages.forget_disconnected]
     failures = 0
     for job in jobs:
         try:

@@ -14,6 +14,7 @@ from regulars.adapters.models.embeddings import Embeddings
 from regulars.app.app import App
 from regulars.app.business import feed
 from regulars.app.business.importing import options_for
+from regulars.cli.doctor.calendars import calendar_checks
 from regulars.cli.doctor.findings import Check, Finding
 from regulars.domain.business import Business
 from regulars.domain.usage import Meter
@@ -38,6 +39,7 @@ def service_checks(app: App, business: Business | None) -> Iterator[Check]:
         yield Check("User API", partial(_user_api, app, app.user_api), mend)
     if business and business.feed.url:
         yield Check("Feed", partial(_feed, app, business), "Check that feed.url downloads a catalog with no sign-in.")
+    yield from calendar_checks(app, business)
     wanted = [entry for entry in CHANNELS.values() if entry.is_checked and entry.is_wanted(app.settings)]
     for entry in wanted:
         mend = f"Check {', '.join(entry.needs).upper() or entry.label}: see docs/channels.md."

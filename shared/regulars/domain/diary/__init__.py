@@ -4,7 +4,7 @@ from regulars.domain.diary.appointments import CHAIR, Actor, Appointment, Booked
 from regulars.domain.diary.days import EVERYONE, Block, Booked, Span, StaffDay
 from regulars.domain.diary.edits import AddBlock, Book, Cancel, Edit, Mark, Move, RemoveBlock
 from regulars.domain.diary.quotes import Quote, item_for, quote, quote_of
-from regulars.domain.diary.refusals import DiaryRefusal, Reason
+from regulars.domain.diary.refusals import CalendarUnread, DiaryRefusal, Reason
 from regulars.domain.diary.schedule import FreeTime, Outside, Schedule, why_too_late
 from regulars.domain.diary.working import all_staff, open_spans, staff_for, working_spans
 
@@ -18,6 +18,7 @@ __all__ = [
     "Book",
     "Booked",
     "BookedItem",
+    "CalendarUnread",
     "Cancel",
     "DiaryRefusal",
     "Edit",

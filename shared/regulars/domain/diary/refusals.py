@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from regulars.domain.errors import Conflict
+from regulars.domain.errors import CannotTell, Conflict
 
 
 class Reason(StrEnum):
@@ -24,3 +24,8 @@ class DiaryRefusal(Conflict):
     def __init__(self, reason: Reason) -> None:
         super().__init__(f"The diary was not changed: {reason}.")
         self.reason = reason
+
+
+class CalendarUnread(DiaryRefusal, CannotTell):
+    def __init__(self) -> None:
+        super().__init__(Reason.CALENDAR_UNREAD)
