@@ -1,0 +1,56 @@
+"""Days, times and appointments as a customer reads them, in the language of `business.language`."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time, tzinfo
+
+from regulars.domain.business import Business
+from regulars.domain.diary.appointments import Appointment, BookedItem
+
+_DAY_SKELETONS = ("MMMMEEEEd", "MMMMEd", "MMMEd")  # Every locale has the last.
+
+
+def day_in_words(day: date, business: Business) -> str:
+    """Such as "Saturday 27 March"."""
+    from babel import Locale  # Kept out of the webhook's cold start.
+    from babel.dates import format_date
+
+    locale = Locale.parse(_locale(business))
+    pattern = next(locale.datetime_skeletons[name] for name in _DAY_SKELETONS if name in locale.datetime_skeletons)
+    in_full = re.sub("M{3,}", "MMMM", re.sub("E+", "EEEE", pattern.pattern))
+    return format_date(day, in_full, locale)
+
+
+def clock_in_words(clock: time, business: Business) -> str:
+    from babel.dates import format_time
+
+    return " ".join(format_time(clock, "short", locale=_locale(business)).split())
+
+
+def when_in_words(start: datetime, zone: tzinfo, business: Business) -> str:
+    """Such as "Saturday 27 March at 10:00"."""
+    local = start.astimezone(zone)
+    day, clock = day_in_words(local.date(), business), clock_in_words(local.time(), business)
+    return business.phrase("day_at_time", day=day, time=clock)
+
+
+def items_in_words(items: Sequence[BookedItem], business: Business) -> str:
+    """Such as "Cut (Long) + Brow shape"."""
+    say = business.translated
+    return " + ".join(say(item.name) + (f" ({say(item.option_name)})" if item.option_name else "") for item in items)
+
+
+def slot_in_words(start: datetime, staff: str, zone: tzinfo, business: Business) -> str:
+    """Such as "Saturday 27 March at 10:00 with Ana"."""
+    when, person = when_in_words(start, zone, business), business.staff.get(staff)
+    return business.phrase("with_person", what=when, person=person.name) if person else when
+
+
+def appointment_in_words(appointment: Appointment, zone: tzinfo, business: Business) -> str:
+    """Such as "Cut (Long), Saturday 27 March at 10:00 with Ana"."""
+    slot = slot_in_words(appointment.start, appointment.staff, zone, business)
+    return f"{items_in_words(appointment.items, business)}, {slot}"
+
+
+def _locale(business: Business) -> str:
+    return business.locale if business.locale.partition("_")[0] == business.language else business.language
