@@ -45,6 +45,7 @@ CASES = {
         ["27 13:00/27 14:00"],
     ),
     "a day of 23 hours": (["DTSTART;VALUE=DATE:20270328 DTEND;VALUE=DATE:20270329"], ["28 00:00/28 23:00"]),
+    "a day that ends on itself": (["DTSTART;VALUE=DATE:20270327 DTEND;VALUE=DATE:20270327"], ["27 00:00/28 00:00"]),
     "a day with no end": (["DTSTART;VALUE=DATE:20270329"], ["28 23:00/29 23:00"]),
     "a day that starts in the window only locally": (["DTSTART;VALUE=DATE:20270330"], ["29 23:00/30 23:00"]),
     "yearly": (["DTSTART;VALUE=DATE:20100326 DTEND;VALUE=DATE:20100327 RRULE:FREQ=YEARLY"], ["26 00:00/27 00:00"]),

@@ -15,7 +15,7 @@ from regulars.adapters.calendars.google_account import GoogleAccount
 from regulars.adapters.calendars.requests import ask, new_deadline
 from regulars.adapters.calendars.spans import MARGIN, moment_of, overlapping
 from regulars.adapters.http import HttpResponse, Service, bearer
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.errors import Refused, ServiceError, Unavailable
 from regulars.ports import Busy, Copy
 

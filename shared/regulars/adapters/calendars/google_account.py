@@ -6,7 +6,7 @@ import jwt
 
 from regulars.adapters.calendars.requests import ask
 from regulars.adapters.http import Service
-from regulars.adapters.webhooks.payload import Payload
+from regulars.adapters.payload import Payload
 from regulars.domain.errors import Refused
 
 _TOKEN_URL = "https://oauth2.googleapis.com/token"

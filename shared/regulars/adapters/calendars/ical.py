@@ -5,7 +5,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -62,8 +62,13 @@ def _busy_times(document: bytes, window: Busy, zone: ZoneInfo) -> Iterator[Busy]
         calendar.subcomponents = _events_that_matter(calendar)
         for event in recurring_ical_events.of(calendar).between(window.start - MARGIN, window.end + MARGIN):
             if _blocks(event):
-                start, end = sorted(moment_of(event[name].dt, zone) for name in ("DTSTART", "DTEND"))
-                yield Busy(start, end)
+                yield _span(event["DTSTART"].dt, event["DTEND"].dt, zone)
+
+
+def _span(start: date, end: date, zone: ZoneInfo) -> Busy:
+    if start == end and not isinstance(start, datetime):  # Some apps end a whole day on the day itself.
+        end += timedelta(days=1)
+    return Busy(*sorted((moment_of(start, zone), moment_of(end, zone))))
 
 
 def _is_whole(document: bytes) -> bool:
