@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from regulars.cli.main import cli
 from regulars.settings import Settings
-from regulars.web.json_routes import ROUTES
+from regulars.web.all_routes import ROUTES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,8 +6,8 @@ from urllib.parse import quote
 import pytest
 
 from regulars.cli.local.gateway import http_event
+from regulars.web.all_routes import ROUTES
 from regulars.web.http import json_problem, json_response
-from regulars.web.json_routes import ROUTES
 from regulars.web.routing import CrossOrigin, handler_of
 
 SITES = ("https://ann.example", "https://bob.example")

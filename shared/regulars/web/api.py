@@ -45,7 +45,7 @@ def _webhooks() -> Endpoints:
 
 @cache
 def _every_route() -> Handler:
-    from regulars.web.json_routes import ROUTES  # A platform's webhook needs none of what these import.
+    from regulars.web.all_routes import ROUTES  # A platform's webhook needs none of what these import.
 
     endpoints: dict[tuple[str, str], Endpoint] = {
         ("GET", "/health"): lambda request: json_response({"status": "ok"}),

@@ -45,7 +45,7 @@ class JsonRoute:
 ROUTES: dict[tuple[str, str], JsonRoute] = {}
 
 
-def _route(
+def route(
     method: str,
     path: str,
     answer: Any,
@@ -61,7 +61,7 @@ def _route(
     return register
 
 
-@_route("POST", "/webhook/message", shapes.TurnView, body=shapes.NewMessage, statuses=(200, 202), query=("wait",))
+@route("POST", "/webhook/message", shapes.TurnView, body=shapes.NewMessage, statuses=(200, 202), query=("wait",))
 def post_message(request: Request) -> Response:
     """Take a customer's message, and answer with its turn."""
     new = request.body(shapes.NewMessage)
@@ -74,7 +74,7 @@ def post_message(request: Request) -> Response:
     return json_response(view, 202 if view.status == "pending" or not seconds else 200)
 
 
-@_route("GET", "/turns/{turn_id}", shapes.TurnWithReceipt)
+@route("GET", "/turns/{turn_id}", shapes.TurnWithReceipt)
 def get_turn(request: Request, turn_id: str) -> Response:
     """A turn, with the receipt that says why its reply says what it does."""
     stored = conversation_of(request.app, turn_id)
@@ -84,7 +84,7 @@ def get_turn(request: Request, turn_id: str) -> Response:
     )
 
 
-@_route("POST", "/turns/{turn_id}/review", shapes.Accepted, body=shapes.Review, statuses=(202,))
+@route("POST", "/turns/{turn_id}/review", shapes.Accepted, body=shapes.Review, statuses=(202,))
 def review_turn(request: Request, turn_id: str) -> Response:
     """Act on a held draft. Without a version, on the first draft only."""
     review = request.body(shapes.Review)
@@ -93,7 +93,7 @@ def review_turn(request: Request, turn_id: str) -> Response:
     return json_response(shapes.Accepted(turn_id=turn_id, accepted=held_replies.decide(request.app, decision)), 202)
 
 
-@_route("PATCH", "/catalog/{id}", shapes.ProductView, body=shapes.ProductChange)
+@route("PATCH", "/catalog/{id}", shapes.ProductView, body=shapes.ProductChange)
 def patch_product(request: Request, product_id: str) -> Response:
     """Change a product's price or stock at once."""
     change = request.body(shapes.ProductChange)
@@ -102,7 +102,7 @@ def patch_product(request: Request, product_id: str) -> Response:
     return json_response(shapes.ProductView.of(product, Safety().why_not(product)))
 
 
-@_route("POST", "/jobs/birthday/run", shapes.Scanned, statuses=(202,))
+@route("POST", "/jobs/birthday/run", shapes.Scanned, statuses=(202,))
 def run_birthdays(request: Request) -> Response:
     """Run the birthday scan now."""
     found = scan(request.app, by_hand=True)
@@ -110,7 +110,7 @@ def run_birthdays(request: Request) -> Response:
     return json_response(shapes.Scanned(queued=len(found.queued), scheduled=len(found.scheduled), skipped=skipped), 202)
 
 
-@_route("GET", "/users/{id}/memories", shapes.Memories)
+@route("GET", "/users/{id}/memories", shapes.Memories)
 def get_memories(request: Request, user_id: str) -> Response:
     """Facts with the words they came from, the profile, and standing instructions."""
     facts = all_facts(request.app, find_customer(request.app, user_id).key)
@@ -119,7 +119,7 @@ def get_memories(request: Request, user_id: str) -> Response:
     return json_response(shapes.Memories(facts=views, profile=profile(facts), instructions=instructions))
 
 
-@_route("GET", "/users/{id}/interactions", shapes.Page[shapes.Interaction], query=("cursor", "limit"))
+@route("GET", "/users/{id}/interactions", shapes.Page[shapes.Interaction], query=("cursor", "limit"))
 def get_interactions(request: Request, user_id: str) -> Response:
     """Every message in and out, oldest first."""
     store, limit = request.app.store, request.number("limit", 200, _PAGE)
@@ -129,24 +129,24 @@ def get_interactions(request: Request, user_id: str) -> Response:
     return json_response({"items": [shapes.Interaction.of(message) for message in messages], "next": cursor})
 
 
-@_route("GET", "/users/{id}/records", shapes.Page[shapes.RecordView], query=("cursor", "limit"))
+@route("GET", "/users/{id}/records", shapes.Page[shapes.RecordView], query=("cursor", "limit"))
 def get_records(request: Request, user_id: str) -> Response:
     """Saved records, not drafts."""
     records = request.app.store.people.records(request.app.store.conversations.get(user_id).key)
-    return _page(request, records, lambda record: shapes.RecordView(**dict(record)))
+    return page(request, records, lambda record: shapes.RecordView(**dict(record)))
 
 
-@_route("GET", "/users/{id}/products", shapes.Page[shapes.ProductView], query=("cursor", "limit"))
+@route("GET", "/users/{id}/products", shapes.Page[shapes.ProductView], query=("cursor", "limit"))
 def get_products(request: Request, user_id: str) -> Response:
     """Every product, and why it may or may not be offered to this customer."""
     store, shop = request.app.store, request.app.store.shop.state()
     safety = safety_for(request.app, find_customer(request.app, user_id), store.shop.business(shop))
-    return _page(
+    return page(
         request, store.shop.catalog(shop), lambda product: shapes.ProductView.of(product, safety.why_not(product))
     )
 
 
-@_route("GET", "/users/{id}/recall", shapes.Page[shapes.Recalled], query=("q", "limit"))
+@route("GET", "/users/{id}/recall", shapes.Page[shapes.Recalled], query=("q", "limit"))
 def get_recall(request: Request, user_id: str) -> Response:
     """What a turn would recall for these words, best first."""
     query, limit = request.query.get("q", "").strip(), request.number("limit", 10, 100)
@@ -158,21 +158,21 @@ def get_recall(request: Request, user_id: str) -> Response:
     return json_response({"items": [shapes.Recalled(id=each.id, text=each.text) for each in found], "next": None})
 
 
-@_route("GET", "/users/{id}/export", dict[str, Any])
+@route("GET", "/users/{id}/export", dict[str, Any])
 def get_export(request: Request, user_id: str) -> Response:
     """Everything kept about one person."""
     stored = find_person(request.app, user_id)
     return json_response(export_person(request.app, stored) | {"details": details_from(request.app, stored)})
 
 
-@_route("GET", "/users/{id}/details", shapes.Page[shapes.AskedDetailView], query=("cursor", "limit"))
+@route("GET", "/users/{id}/details", shapes.Page[shapes.AskedDetailView], query=("cursor", "limit"))
 def get_details(request: Request, user_id: str) -> Response:
     """The business details that came from this person's questions."""
     details = details_from(request.app, find_person(request.app, user_id))
-    return _page(request, details, lambda detail: shapes.AskedDetailView(**asdict(detail)))
+    return page(request, details, lambda detail: shapes.AskedDetailView(**asdict(detail)))
 
 
-@_route("DELETE", "/users/{id}", shapes.Erased, query=("remove_details",))
+@route("DELETE", "/users/{id}", shapes.Erased, query=("remove_details",))
 def delete_user(request: Request, user_id: str) -> Response:
     """Erase a person everywhere. `remove_details` is personal (the default), all, none, or codes with commas."""
     stored = find_person(request.app, user_id)
@@ -193,35 +193,35 @@ def _details_to_remove(request: Request, stored: Stored) -> dict[str, bool]:
     return {code: code in picked for code in theirs}
 
 
-@_route("POST", "/users/{id}/pause", shapes.Paused)
+@route("POST", "/users/{id}/pause", shapes.Paused)
 def pause_user(request: Request, user_id: str) -> Response:
     """Switch the assistant off for this customer."""
     takeover.pause(request.app, request.app.store.conversations.get(user_id))
     return json_response(shapes.Paused(paused=True))
 
 
-@_route("POST", "/users/{id}/resume", shapes.Paused)
+@route("POST", "/users/{id}/resume", shapes.Paused)
 def resume_user(request: Request, user_id: str) -> Response:
     """Hand the conversation back to the assistant."""
     takeover.resume(request.app, request.app.store.conversations.get(user_id))
     return json_response(shapes.Paused(paused=False))
 
 
-@_route("POST", "/users/{id}/memories/{fact_id}/retire", shapes.Memories)
+@route("POST", "/users/{id}/memories/{fact_id}/retire", shapes.Memories)
 def retire_memory(request: Request, user_id: str, fact_id: str) -> Response:
     """Retire a fact on the owner's word. This lifts an allergy too."""
     retire_fact(request.app, request.app.store.conversations.get(user_id), fact_id)
     return get_memories(request, user_id)
 
 
-@_route("POST", "/users/{id}/memories/{fact_id}/restore", shapes.Memories)
+@route("POST", "/users/{id}/memories/{fact_id}/restore", shapes.Memories)
 def restore_memory(request: Request, user_id: str, fact_id: str) -> Response:
     """Restore a retired fact."""
     restore_fact(request.app, request.app.store.conversations.get(user_id), fact_id)
     return get_memories(request, user_id)
 
 
-def _page(request: Request, things: Any, view: Callable[[Any], BaseModel]) -> Response:
+def page(request: Request, things: Any, view: Callable[[Any], BaseModel]) -> Response:
     start = request.number("cursor", 1, 10**7) - 1
     end = start + request.number("limit", _PAGE, _PAGE)
     items = [view(thing) for thing in islice(things, start, end)]

@@ -9,7 +9,8 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer, Server
 
 from regulars.web import shapes
-from regulars.web.json_routes import ROUTES, JsonRoute
+from regulars.web.all_routes import ROUTES
+from regulars.web.json_routes import JsonRoute
 from regulars.web.routing import rule_of
 
 _ANY_ERROR = 500  # Powertools takes only numbers, so this stands in for OpenAPI's "default".

@@ -3,7 +3,7 @@
 from regulars.domain.diary.appointments import CHAIR, Actor, Appointment, BookedItem, appointment_id, customer_in
 from regulars.domain.diary.days import EVERYONE, Block, Booked, Span, StaffDay
 from regulars.domain.diary.edits import AddBlock, Book, Cancel, Edit, Mark, Move, RemoveBlock
-from regulars.domain.diary.quotes import Quote, item_for, quote, quote_of
+from regulars.domain.diary.quotes import Quote, item_for, item_with_option_open, quote, quote_of
 from regulars.domain.diary.refusals import CalendarUnread, DiaryRefusal, Reason
 from regulars.domain.diary.schedule import FreeTime, Outside, Schedule, why_too_late
 from regulars.domain.diary.working import all_staff, open_spans, staff_for, working_spans
@@ -36,6 +36,7 @@ __all__ = [
     "appointment_id",
     "customer_in",
     "item_for",
+    "item_with_option_open",
     "open_spans",
     "quote",
     "quote_of",

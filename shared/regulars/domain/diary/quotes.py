@@ -55,6 +55,17 @@ def item_for(business: Business, code: str, option_code: str = "") -> BookedItem
     )
 
 
+def item_with_option_open(business: Business, code: str) -> BookedItem:
+    """For a booking that names no option. It takes as long as the longest, and has a price only if all agree."""
+    service = business.services.get(code)
+    if not (service and service.options):
+        return item_for(business, code)
+    each = [item_for(business, code, option) for option in service.options]
+    prices = {item.price for item in each}
+    price = prices.pop() if len(prices) == 1 else None
+    return BookedItem(service=code, name=service.name, price=price, minutes=max(item.minutes for item in each))
+
+
 def quote_of(business: Business, items: Sequence[BookedItem]) -> Quote:
     """For items as they were agreed, under today's rules. Of several services' rules, the strictest holds."""
     if not 1 <= len(items) <= MOST_ITEMS:
