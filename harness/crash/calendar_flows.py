@@ -29,10 +29,10 @@ class _WithCalendars(Flow):
     def prepare(self):
         vars(self.rig.app).pop("calendars", None)  # With its token and readings from the run before.
         self.ana, self.marcus = map(self.rig.platforms.google.share, ("ana", "marcus"))
+        self.items = quote(self.rig.app.store.shop.business(), [("clipper_cut", "")]).items
 
     def book(self, booking_id, hour):
-        items = quote(self.rig.app.store.shop.business(), [("clipper_cut", "")]).items
-        self.edit(Book(id=booking_id, items=items, start=_saturday(hour), staff="ana", override=True))
+        self.edit(Book(id=booking_id, items=self.items, start=_saturday(hour), staff="ana", override=True))
 
     def edit(self, edit):
         app = self.rig.app
