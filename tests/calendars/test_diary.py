@@ -174,6 +174,8 @@ def test_an_erasure_removes_copies_even_if_the_calendar_is_down_then(salon, faul
     assert starts(shop.ana) == ["20T10:00"]
     for _ in range(2):
         shop.wait(minutes=11, sweeps=True)
+    is_given_up = fault.status == 403
+    assert ("trouble-copying to calendar 1" in shop.call("GET", "/console").text) == is_given_up
     replay(shop.app, *(letter.id for letter in list_dead_letters(shop.app)))
     shop.wait()
 
