@@ -14,8 +14,6 @@ from regulars.app.diary.editing import edit_appointment
 from regulars.app.ops.dead_letters import list_dead_letters, replay
 from regulars.cli.doctor.calendars import calendar_checks
 from regulars.domain.diary import Book, Cancel, DiaryRefusal, Mark, Move, Reason, appointment_id, quote
-from regulars.domain.errors import CannotTell
-from regulars.web.http import problem
 from tests.calendars.events import at, document
 
 SATURDAY = date(2027, 3, 20)
@@ -90,16 +88,11 @@ def test_an_unread_calendar_is_not_free_and_the_owner_is_told_once(salon, caplog
     shop.platforms.google.calendars.clear()
     assert (hours_of(free(shop), "ana"), free(shop).unread) == ([], ("ana",))
     shop.wait(60)
-    with pytest.raises(DiaryRefusal) as raised:
-        book(shop, "20 10:00")
-    with pytest.raises(CannotTell) as unlisted:
-        free(shop).all_times()
+    wanted = {"user_id": "u1", "service": "clipper_cut", "start": "2027-03-20T10:00:00+00:00", "staff": "ana"}
+    listed = shop.call("GET", "/availability?service=clipper_cut&date=2027-03-20")
 
-    assert (raised.value.reason, problem(raised.value)[0], problem(unlisted.value)[0]) == (
-        Reason.CALENDAR_UNREAD,
-        503,
-        503,
-    )
+    for answer in (listed, shop.call("POST", "/appointments", wanted)):
+        assert (answer.status, "calendar" in answer.json["error"]["message"]) == (503, True)
     assert book(shop, "20 10:00", staff=None).staff == "marcus"
     (notice,) = shop.notices
     assert "calendar 1 (Google, ana) is failing" in notice

@@ -6,7 +6,6 @@ from datetime import UTC, date, datetime, timedelta
 from regulars.agent.services import Services
 from regulars.domain.business import Business
 from regulars.domain.diary import FreeTime, Outside, Quote, Reason, Schedule, Span, all_staff, staff_for
-from regulars.domain.errors import CannotTell
 from regulars.ports import Busy
 
 
@@ -15,12 +14,6 @@ class Availability:
     times: list[FreeTime]
     unread: tuple[str, ...] = ()
     """The staff who might have had more, but whose calendar could not be read."""
-
-    def all_times(self) -> list[FreeTime]:
-        """For a caller that cannot say that its list is short."""
-        if self.unread:
-            raise CannotTell("A calendar could not be read, so the free times are not known. Try again later.")
-        return self.times
 
 
 def outside_calendars(services: Services, business: Business, span: Span) -> Outside:
