@@ -154,6 +154,24 @@ class RetryEffectJob(BaseJob):
     effect: AnyEffect
 
 
+class ReminderJob(BaseJob):
+    """Remind them of an appointment, if it still has this version."""
+
+    kind: Literal["remind"] = "remind"
+    appointment: str = Field(alias="about")
+    version: int = 1
+    start: datetime
+
+
+class FreedTimeJob(BaseJob):
+    """Offer this stretch of the diary to those on the waiting list."""
+
+    kind: Literal["freed"] = "freed"
+    staff: str
+    start: datetime
+    end: datetime
+
+
 Job = (
     MessageJob
     | BirthdayJob
@@ -165,6 +183,8 @@ Job = (
     | ListenJob
     | IndexJob
     | RetryEffectJob
+    | ReminderJob
+    | FreedTimeJob
 )
 StoredJob = Annotated[Job, Field(discriminator="kind")]
 AnsweredJob = MessageJob | BirthdayJob

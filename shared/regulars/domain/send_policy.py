@@ -12,7 +12,7 @@ from regulars.domain.messages import Message
 from regulars.domain.silence import Reason, Silence, Withheld
 
 WINDOW_CLOSED = "the platform's 24-hour window has closed"
-_STILL_AWAKE = timedelta(hours=1)
+STILL_AWAKE = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,10 @@ def block_reason(
 
 def _could_wake_them(message: Message, heard: datetime | None, now: datetime) -> bool:
     """A reply to someone who has just written wakes nobody, and a reminder comes when it was asked for."""
-    is_late_reply = message.trigger == "message" and heard is not None and now > heard + _STILL_AWAKE
+    if message.news:  # An offer is made only while they are awake, and its hold is running.
+        is_awake = heard is not None and now <= heard + STILL_AWAKE
+        return not (is_awake or message.approved or message.news.kind == "offer")
+    is_late_reply = message.trigger == "message" and heard is not None and now > heard + STILL_AWAKE
     return message.trigger == "birthday" or is_late_reply
 
 
@@ -76,10 +79,12 @@ def _pause(message: Message, conversation: Conversation, shop: BusinessState, no
     if message.trigger == "owner" or message.approved:
         return None
     if shop.paused:
-        is_outreach = message.trigger in ("birthday", "reminder")
+        is_outreach = message.trigger in ("birthday", "reminder", "diary")
         return Wait(now + timedelta(minutes=5)) if is_outreach else Cancel(Silence.ALL_PAUSED)
     pause = conversation.pause
-    passes = message.trigger in ("reminder", "consent") or (pause and pause.announced_by == message.id)
+    if message.news and message.news.kind == "reminder" and conversation.is_paused(now):
+        return Wait(now + timedelta(minutes=5))
+    passes = message.trigger in ("reminder", "diary", "consent") or (pause and pause.announced_by == message.id)
     if pause and conversation.is_paused(now) and not passes:
         return Cancel(Withheld.TAKEN_OVER)
     return None

@@ -34,6 +34,10 @@ class Withheld(StrEnum):
     NO_ADDRESS = "no consented address on a channel that can carry a greeting"
     NOT_THEIR_BIRTHDAY = "it is no longer their birthday"
     ERASURE_WAITS = "they asked for their data to be deleted"
+    UNREACHABLE = "there is no open chat, and no number or email address that you can send to"
+    NO_CHAT = "there is no chat in which they could answer"
+    NO_TIME_LEFT = "it could not leave in time"
+    DIARY_CHANGED = "the diary has changed since"
 
 
 Reason = Silence | Withheld

@@ -24,6 +24,14 @@ class Texts(Value):
     passed_on: str = _ENGLISH["passed_on"]
     cannot_open: str = _ENGLISH["cannot_open"]
 
+    appointment_reminder: str = _ENGLISH["appointment_reminder"]
+    reminder_ask: str = _ENGLISH["reminder_ask"]
+    appointment_subject: str = _ENGLISH["appointment_subject"]
+    notice_booked: str = _ENGLISH["notice_booked"]
+    notice_moved: str = _ENGLISH["notice_moved"]
+    notice_cancelled: str = _ENGLISH["notice_cancelled"]
+    waiting_offer: str = _ENGLISH["waiting_offer"]
+
     birthday: str = _ENGLISH["birthday"]
     birthday_no_name: str = _ENGLISH["birthday_no_name"]
     birthday_subject: str = _ENGLISH["birthday_subject"]

@@ -125,6 +125,8 @@ class ChannelEntry:
     """Whether the platform itself answers a STOP or START that it reports."""
 
     outreach: Outreach | None = None
+    diary: Outreach | None = None
+    """If it carries reminders and news of appointments to someone who has no chat open."""
     notice_rank: int | None = None
     """If it carries notices to the owner. The lowest is tried first."""
     carries_events: bool = False

@@ -1,4 +1,4 @@
-"""Email, through Resend: greetings, and notices to the owner."""
+"""Email, through Resend: greetings, reminders, and notices to the owner."""
 
 from datetime import datetime
 
@@ -29,6 +29,12 @@ def _dress(greeting: Message, recipient: Recipient) -> Message:
     return as_email(linked, recipient.business, recipient.settings.owner_email)
 
 
+def _dress_news(message: Message, recipient: Recipient) -> Message:
+    business = recipient.business
+    subject = business.say(business.texts.appointment_subject)
+    return message.replace(subject=subject, reply_to=business.reply_to or recipient.settings.owner_email)
+
+
 CHANNEL = ChannelEntry(
     name="resend_email",
     label="Email",
@@ -38,5 +44,6 @@ CHANNEL = ChannelEntry(
     webhook=Webhook(path="resend", read=_read),
     address="email",
     outreach=Outreach(rank=10, dress=_dress),
+    diary=Outreach(rank=30, dress=_dress_news),
     notice_rank=30,
 )

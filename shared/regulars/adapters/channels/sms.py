@@ -52,6 +52,7 @@ CHANNEL = ChannelEntry(
     start_words=frozenset({"yes"}),
     confirms_consent=True,
     outreach=Outreach(rank=20, dress=_dress),
+    diary=Outreach(rank=20, dress=_dress),
     notice_rank=20,
     media=MediaHosts(
         pattern=_MEDIA_HOSTS, base_url=lambda settings: settings.twilio_base_url, credentials=_credentials

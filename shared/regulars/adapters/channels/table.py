@@ -75,6 +75,16 @@ def ways_to_greet(settings: Settings, business: "Business") -> dict[str, Address
     return {name: CHANNELS[name].address for name in (settings.channel, *others) if name in ranks}
 
 
+def ways_to_tell(settings: Settings, business: "Business") -> list[ChannelEntry]:
+    """Those that carry the diary's messages outside an open chat, in the order in which they are tried."""
+    ranks = [(e.diary.rank or 0, e.name) for e in _set_up(settings) if e.diary and e.diary.is_ready(business)]
+    return [CHANNELS[name] for _, name in sorted(ranks)]
+
+
+def is_set_up_chat(settings: Settings, name: str) -> bool:
+    return name in CHATS and CHATS[name].is_set_up(settings)
+
+
 def channel_for_events(settings: Settings) -> str | None:
     return next((entry.name for entry in _set_up(settings) if entry.carries_events), None)
 

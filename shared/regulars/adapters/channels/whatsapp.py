@@ -33,10 +33,10 @@ def _read(request: SignedRequest, settings: Settings, now: datetime) -> list[Eve
 
 def _dress(greeting: Message, recipient: Recipient) -> Message:
     """Outside the window, only an approved template may be sent."""
-    birthday = recipient.business.birthday
+    section = recipient.business.diary if greeting.news else recipient.business.birthday
     return greeting.replace(
-        template=birthday.whatsapp_template,
-        template_language=birthday.whatsapp_language,
+        template=section.whatsapp_template,
+        template_language=section.whatsapp_language,
         template_values=(recipient.customer.first_name or "friend", " ".join(greeting.text.split())[:900]),
     )
 
@@ -70,5 +70,6 @@ CHANNEL = ChannelEntry(
     vouches=True,
     has_user_ids=True,
     outreach=Outreach(rank=30, dress=_dress, is_ready=lambda business: bool(business.birthday.whatsapp_template)),
+    diary=Outreach(rank=10, dress=_dress, is_ready=lambda business: bool(business.diary.whatsapp_template)),
     media=replace(meta.MEDIA, credentials=_credentials, trusted_hosts=("lookaside.fbsbx.com",), link_by_id=_link_by_id),
 )

@@ -6,11 +6,12 @@ from datetime import UTC, date, datetime
 from functools import partial
 
 from regulars.adapters.store.conversations import Stored
-from regulars.adapters.store.layout import APPOINTMENTS, HEAD
-from regulars.adapters.store.table import Item, Key, Put, Table
-from regulars.domain.diary import Appointment, Block, Booked, Span, StaffDay, customer_in
+from regulars.adapters.store.layout import APPOINTMENTS, HEAD, WAITS
+from regulars.adapters.store.table import Item, Key, Put, Table, sortable
+from regulars.domain.diary import Appointment, Block, Booked, Span, StaffDay, Wait, customer_in
 
 DIARY = "DIARY"
+_WAITING = "WAITING"
 _LONGEST_ALIAS_CHAIN = 20
 
 
@@ -29,6 +30,12 @@ def appointment_key(customer: str, appointment_id: str) -> Key:
 
 def appointment_row(appointment: Appointment) -> Put:
     return Put(appointment_key(appointment.customer, appointment.id), appointment)
+
+
+def wait_row(wait: Wait) -> Put:
+    """It lies with its customer, and the index has everyone's in order. An entry ends by expiring."""
+    index = {"list_pk": _WAITING, "list_sk": sortable(wait.joined_at)}
+    return Put(Key(wait.customer, WAITS + wait.id), wait, index, expires=wait.until)
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,19 @@ class Diary:
     def get(self, customer: str, appointment_id: str) -> Appointment | None:
         item = self._table.get(appointment_key(customer, appointment_id))
         return _appointment(item) if item else None
+
+    def waits_of(self, customer: str) -> list[Wait]:
+        """Their places on the waiting list, each with its offer while that is open."""
+        return self._waits(self._table.query(customer, WAITS))
+
+    def waiting(self) -> list[Wait]:
+        """Everyone's, in order of joining."""
+        keys = [item.key for item in self._table.query(_WAITING, index="lists")]
+        return self._waits(self._table.get_many(keys).values())
+
+    def _waits(self, items: Iterable[Item]) -> list[Wait]:
+        waits = (item.read(Wait).replace(customer=item.key.pk).as_of(self._table.now()) for item in items)
+        return sorted(waits, key=lambda wait: (wait.joined_at, wait.id))
 
     def erase(self, customers: Collection[str]) -> None:
         """Takes their appointments and holds out of the days. Their own rows lead to past days, so those go later."""

@@ -19,7 +19,7 @@ HEAD = "HEAD"
 KNOWN = "A#"  # What every turn loads, in one query.
 IMPORTED, FETCHED, FACTS = "A#IMPORTED", "A#FETCHED", "A#FACT#"
 RETIRED, MESSAGES, TURNS, RECORDS, GREETINGS, EVENTS, PASSAGES = "H#", "M#", "T#", "R#", "G#", "E#", "S#"
-APPOINTMENTS = "APPT#"
+APPOINTMENTS, WAITS = "APPT#", "WAIT#"
 NEEDS, TALK = (tuple(f"{name}#{number}" for number in range(SHARDS)) for name in ("NEEDS", "TALK"))
 
 

@@ -10,6 +10,7 @@ from regulars.app.app import App
 from regulars.app.customers import households
 from regulars.app.customers.partitions import keys_of, names_of
 from regulars.app.diary.calendar_copies import erase_copies
+from regulars.app.diary.waiting_list import free_erased_times
 from regulars.domain.base import digest
 from regulars.domain.consent import contacts_of
 from regulars.domain.conversation import Conversation
@@ -48,6 +49,7 @@ def finish_erasure(app: App, stored: Stored) -> None:
     _mark(app, stored, profiles, keys)
     erase_copies(app, keys)
     store.diary.erase(keys)
+    free_erased_times(app, keys)
     for key in keys:
         app.checkpoints.delete_thread(key)
         store.table.delete_many([item.key for item in store.table.query(key, expired_too=True) if item.key.sk != HEAD])

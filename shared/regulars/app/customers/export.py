@@ -37,6 +37,7 @@ def export_person(app: App, stored: Stored) -> dict[str, Any]:
         "facts": [fact.model_dump() | {"text": fact.text, "active": fact.active} for fact in facts],
         "records": people.records(key),
         "appointments": app.store.diary.of(key),
+        "waiting_list": app.store.diary.waits_of(key),
         "interactions": [_as_theirs(message).replace(avoids=borrowed.out_of(message.avoids)) for message in messages],
         "turns": [turn.replace(receipt=borrowed.out_of_receipt(turn.receipt)) for turn in turns],
         "greetings": people.greetings(key),

@@ -16,8 +16,9 @@ from regulars.domain.conversation import Job
 from regulars.domain.diets import DIETS
 from regulars.domain.grounds import still_stand
 from regulars.domain.jobs import BirthdayJob, MessageJob
-from regulars.domain.messages import Message, Turn, turn_parts
+from regulars.domain.messages import Message, News, Turn, turn_parts
 from regulars.domain.send_policy import Cancel, Fail, Wait, block_reason
+from regulars.domain.silence import Withheld
 
 _PRODUCT_CHANGED = "a product in it has changed"
 _DETAIL_CHANGED = "a detail in it has changed"
@@ -26,7 +27,7 @@ _DETAIL_CHANGED = "a detail in it has changed"
 def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, Consent]:
     store, here = run.app.store, contact(message.channel, message.address)
     shop, consent, _ = store.shop.standing([here])
-    if message.trigger != "birthday":
+    if message.trigger != "birthday" and not message.news:
         return shop, consent
     profiles = store.people.known(run.key).profiles
     others = store.consents.of(contacts_of(run.conversation.ids, profiles)).values()
@@ -37,6 +38,8 @@ def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, 
 
 
 def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, consent: Consent) -> Finish | None:
+    if message.news and not _is_current(run, message.news):
+        return end_as(run, message, "cancelled", Withheld.DIARY_CHANGED.value)
     business = run.app.store.shop.business(shop)
     channel, now = channel_named(message.channel), run.app.now()
     match block_reason(
@@ -55,6 +58,14 @@ def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, c
     if not still_stand(message.grounds, business):
         return _write_again(run, message, _DETAIL_CHANGED)
     return None
+
+
+def _is_current(run: RunContext, news: News) -> bool:
+    diary = run.app.store.diary
+    if news.kind == "offer":
+        return any(wait.offer and wait.offer.id == news.appointment for wait in diary.waits_of(run.key))
+    appointment = diary.get(run.key, news.appointment)
+    return appointment is not None and appointment.version == news.version
 
 
 def _still_true(run: RunContext, message: Message, shop: BusinessState, business: Business) -> bool:

@@ -14,7 +14,17 @@ from regulars.domain.effects import Lane, MessageEffect
 from regulars.domain.messages import Message
 
 SYSTEM = "regulars:owner"  # The conversation that carries notices about no customer in particular.
-EventType = Literal["message.in", "message.out", "hand_off", "record.saved"]
+EventType = Literal[
+    "message.in",
+    "message.out",
+    "hand_off",
+    "record.saved",
+    "appointment.booked",
+    "appointment.moved",
+    "appointment.cancelled",
+    "appointment.confirmed",
+    "appointment.late",
+]
 
 
 def queue(change: Change, message: Message, *, only_if_new: bool = False, insist: bool = False) -> None:

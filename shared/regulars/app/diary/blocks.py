@@ -21,12 +21,13 @@ def add_block(rows: DayRows, schedule: Schedule, block: Block) -> None:
     rows.add(block.staff, block.span, block)
 
 
-def remove_block(rows: DayRows, block: Block) -> None:
-    """A hold that has become an appointment is left alone."""
+def remove_block(rows: DayRows, block: Block) -> set[Block]:
+    """Gives what stood under its id. A hold that has become an appointment is left alone."""
     _check_length(block)
     standing = {each for day in rows.during(block.span) for each in day.blocks if each.id == block.id}
     for each in standing:
         rows.remove(each.staff, each.span, each.id)
+    return standing
 
 
 def _check_length(block: Block) -> None:

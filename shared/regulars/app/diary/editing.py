@@ -8,7 +8,7 @@ from regulars.adapters.store.diary import appointment_key, appointment_row
 from regulars.adapters.store.layout import key_of
 from regulars.agent import availability
 from regulars.app.app import App
-from regulars.app.diary import blocks, follow_ups
+from regulars.app.diary import blocks, follow_ups, waiting_list
 from regulars.app.diary.day_rows import DayRows
 from regulars.app.waking import change_and_wake
 from regulars.domain.business import Business
@@ -16,12 +16,17 @@ from regulars.domain.diary import (
     Actor,
     AddBlock,
     Appointment,
+    Block,
     Book,
     Booked,
     CalendarUnread,
     Cancel,
+    DeclineOffer,
     DiaryRefusal,
     Edit,
+    Freed,
+    JoinWaitingList,
+    LeaveWaitingList,
     Mark,
     Move,
     Quote,
@@ -38,7 +43,9 @@ from regulars.domain.diary import (
 from regulars.domain.errors import BadInput, NotFound
 
 
-def apply_edit(app: App, change: Change, business: Business, edit: Edit, *, by: Actor) -> Appointment | None:
+def apply_edit(
+    app: App, change: Change, business: Business, edit: Edit, *, by: Actor, tell: bool = True
+) -> Appointment | None:
     """Adds an edit's writes to its customer's transaction, and gives the appointment as it will be. A block has none.
 
     If someone else writes one of its days first, `Conversations.change` runs this again on what they left.
@@ -49,21 +56,32 @@ def apply_edit(app: App, change: Change, business: Business, edit: Edit, *, by: 
         editor.add_block(edit)
         return None
     if isinstance(edit, RemoveBlock):
-        blocks.remove_block(editor.rows, edit.block)
+        editor.free(blocks.remove_block(editor.rows, edit.block))
+        return None
+    if isinstance(edit, JoinWaitingList):
+        waiting_list.join(app, change, business, edit)
+        return None
+    if isinstance(edit, LeaveWaitingList | DeclineOffer):
+        waiting_list.give_up(app, change, edit)
         return None
     before = editor.current(edit.id)
     after = editor.booked(edit, before) if isinstance(edit, Book) else editor.changed(edit, before)
     if after != before:
         editor.write(before, after)
         for follow_up in follow_ups.FOLLOW_UPS:
-            follow_up(app, change, follow_ups.Edited(business, before, after, by))
+            follow_up(app, change, follow_ups.Edited(business, before, after, by, tell))
     return after
 
 
-def edit_appointment(app: App, customer: Stored, edit: Book | Move | Cancel | Mark, *, by: Actor) -> Appointment:
-    """One edit in a transaction of its own, for whatever is not a turn."""
+def edit_appointment(
+    app: App, customer: Stored, edit: Book | Move | Cancel | Mark, *, by: Actor, tell: bool = True
+) -> Appointment:
+    """One edit in a transaction of its own, for whatever is not a turn.
+
+    The customer is told of the owner's or the API's change. `notices.notice_of` says whether they could be.
+    """
     business = app.store.shop.business()
-    after = change_and_wake(app, customer, lambda change: apply_edit(app, change, business, edit, by=by))
+    after = change_and_wake(app, customer, lambda change: apply_edit(app, change, business, edit, by=by, tell=tell))
     assert after is not None
     return after
 
@@ -73,7 +91,7 @@ def edit_block(app: App, edit: AddBlock | RemoveBlock) -> None:
     from regulars.app.delivery.outbox import SYSTEM  # The outbox may itself edit the diary.
 
     business, system = app.store.shop.business(), app.store.conversations.find_or_start(SYSTEM)
-    app.store.conversations.change(system, lambda change: apply_edit(app, change, business, edit, by="owner"))
+    change_and_wake(app, system, lambda change: apply_edit(app, change, business, edit, by="owner"))
 
 
 @dataclass(frozen=True)
@@ -141,8 +159,13 @@ class _Editor:
 
     def add_block(self, edit: AddBlock) -> None:
         block = edit.block
-        blocks.remove_block(self.rows, block)
+        self.free(blocks.remove_block(self.rows, block) - {block})
         blocks.add_block(self.rows, self._schedule(block.span, block.id), block)
+
+    def free(self, removed: set[Block]) -> None:
+        for block in removed:
+            freed = Freed(staff=block.staff, start=block.start, end=block.end)
+            waiting_list.note_freed(self.change, freed, f"{block.id} {self.change.now}")
 
     def write(self, before: Appointment | None, after: Appointment) -> None:
         self.change.put(appointment_row(after))

@@ -19,8 +19,10 @@ from regulars.domain.conversation import Job
 from regulars.domain.customers import Customer
 from regulars.domain.jobs import (
     BirthdayJob,
+    FreedTimeJob,
     MessageJob,
     NudgeJob,
+    ReminderJob,
     RetryEffectJob,
     ReviewJob,
     UnconfirmedSendJob,
@@ -60,12 +62,16 @@ def _messages_in_doubt(app: App, change: Change, reminders: list[Record]) -> lis
 
 def _is_stale(job: Job, now: datetime) -> bool:
     """A draft whose countdown or approval is dropped stays held."""
-    return isinstance(job, ReviewJob | UnconfirmedSendJob) or (isinstance(job, NudgeJob) and job.due <= now)
+    return isinstance(job, ReviewJob | UnconfirmedSendJob) or (
+        isinstance(job, NudgeJob | FreedTimeJob) and job.due <= now
+    )
 
 
 def _may_have_run(job: Job, now: datetime) -> bool:
     if isinstance(job, BirthdayJob):
         return job.not_after is not None and job.not_after - timedelta(days=1) <= now < job.not_after
+    if isinstance(job, ReminderJob):
+        return job.due <= now < job.start
     return isinstance(job, MessageJob | RetryEffectJob)
 
 

@@ -120,6 +120,8 @@ class Commit:
     def _record(self, change: Change, turn: Turn) -> None:
         change.conversation.point(self.context.thread, self.outcome.checkpoint)
         change.put(change.rows.turn(turn))
+        if self.context.business.has_diary:
+            change.conversation.language = self.outcome.proposal.short_term.language or change.conversation.language
         for message in self.outcome.burst:
             if message.turn_id != turn.id:
                 change.put(change.rows.message(message.replace(turn_id=turn.id)))
@@ -184,7 +186,7 @@ class Commit:
     def _edit_diary(self, change: Change) -> None:
         for edit in self.outcome.proposal.diary:
             by: Actor = "owner" if self.context.is_owner else "customer"
-            apply_edit(self.run.app, change, self.context.business, edit, by=by)
+            apply_edit(self.run.app, change, self.context.business, edit, by=by, tell=False)
 
     def _ask_owner(self, change: Change, turn: Turn, need: OwnerTaskKind) -> None:
         question = self.outcome.proposal.question

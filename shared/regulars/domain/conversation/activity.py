@@ -16,6 +16,8 @@ class Activity(Part):
     """By channel, when the customer last wrote: the start of the 24-hour window."""
     met: list[str] = Field(default_factory=list)
     """Channels on which the platform has been asked for the customer's name and history."""
+    language: str = ""
+    """The one that they last wrote in, for messages that no turn writes."""
     last_at: datetime | None = None
     preview: str = ""
     minute: tuple[int, int] = (0, 0)
@@ -38,6 +40,7 @@ class Activity(Part):
 
     def _absorb_activity(self, other: Self) -> None:
         self.met += other.met
+        self.language = self.language or other.language
         self.marks = other.marks | self.marks
         self.heard |= {channel: max(at, self.heard.get(channel, at)) for channel, at in other.heard.items()}
         if other.last_at and (not self.last_at or self.last_at < other.last_at):

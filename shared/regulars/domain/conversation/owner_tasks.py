@@ -18,6 +18,7 @@ OwnerTaskKind = Literal[
     "failed_send",
     "unknown_send",
     "failed_turn",
+    "not_reminded",
     "erase",
     "export",
 ]

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from regulars.domain.base import Value
+from regulars.domain.dates import When
 from regulars.domain.diary.appointments import BookedItem, Moment
 from regulars.domain.diary.days import Block
 
@@ -74,4 +75,31 @@ class RemoveBlock(BaseEdit):
     block: Block
 
 
-Edit = Annotated[Book | Move | Cancel | Mark | AddBlock | RemoveBlock, Field(discriminator="kind")]
+class JoinWaitingList(BaseEdit):
+    kind: Literal["join_waiting_list"] = "join_waiting_list"
+    id: str
+    """From `appointment_id`."""
+    items: tuple[BookedItem, ...]
+    staff: str | None = None
+    """Unless given, anyone."""
+    when: When = Field(default_factory=When)
+
+
+class LeaveWaitingList(BaseEdit):
+    kind: Literal["leave_waiting_list"] = "leave_waiting_list"
+    id: str
+    """The entry's."""
+
+
+class DeclineOffer(BaseEdit):
+    """The time goes to the next person, and they keep their place."""
+
+    kind: Literal["decline_offer"] = "decline_offer"
+    id: str
+    """The offer's, or its entry's."""
+
+
+Edit = Annotated[
+    Book | Move | Cancel | Mark | AddBlock | RemoveBlock | JoinWaitingList | LeaveWaitingList | DeclineOffer,
+    Field(discriminator="kind"),
+]

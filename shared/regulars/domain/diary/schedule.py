@@ -129,10 +129,11 @@ class Schedule:
         days = [day for each in around.utc_dates for day in self._by_date.get(each, ()) if _binds(day.staff, staff)]
         bookings = [each for day in days for each in day.bookings if each.id != self.ignore and not each.no_show]
         blocks = [each for day in days for each in day.blocks if each.id != self.ignore and each.stands(self.now)]
+        holds = [each.span for each in blocks if each.lapses_at]  # Each is an appointment to be, with its gap.
         busy = (*self.outside.busy.get(staff, ()), *self.outside.busy.get(EVERYONE, ()))
         return _Taken(
             bookings=[each.span for each in bookings],
-            bookings_with_gaps=[each.with_gap for each in bookings],
+            bookings_with_gaps=[each.with_gap for each in bookings] + holds,
             blocks=[each.span for each in blocks],
             outside=[span for span in busy if span.overlaps(around)],
         )

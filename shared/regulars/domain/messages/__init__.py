@@ -2,6 +2,7 @@
 
 from regulars.domain.messages.envelope import API, MAX_TEXT, OUTREACH, RECENT, Status, Trigger
 from regulars.domain.messages.message import Message
+from regulars.domain.messages.news import News
 from regulars.domain.messages.outgoing import Milestone
 from regulars.domain.messages.turn import Turn, TurnStatus, turn_id, turn_parts
 from regulars.domain.receipts import FactUsed, LeftOut, Receipt, Recommendation
@@ -15,6 +16,7 @@ __all__ = [
     "LeftOut",
     "Message",
     "Milestone",
+    "News",
     "Receipt",
     "Recommendation",
     "Status",

@@ -11,7 +11,7 @@ MAX_TEXT = 4096
 RECENT = 40  # The latest messages, which every turn reads.
 
 Status = Literal["received", "dropped", "unsent", "held", "queued", "sent", "unknown", "failed", "cancelled"]
-Trigger = Literal["message", "consent", "birthday", "reminder", "owner", "import", "notice", "event"]
+Trigger = Literal["message", "consent", "birthday", "reminder", "diary", "owner", "import", "notice", "event"]
 
 
 class Envelope(Value):

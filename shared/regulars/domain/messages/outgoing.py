@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from regulars.domain.base import Value
+from regulars.domain.messages.news import News
 from regulars.domain.receipts import Recommendation
 
 Milestone = Literal["pricing", "link", "introduced", "stop", "start", "no_marketing"]
@@ -22,6 +23,7 @@ class Outgoing(Value):
     not_after: datetime | None = None
     timezone: str = ""
     """The recipient's, for quiet hours."""
+    news: News | None = None
 
 
 class Delivery(Value):

@@ -20,6 +20,7 @@ NEEDS = {
     "call": "Wants a call",
     "unanswered": "Not answered",
     "failed_send": "Not sent",
+    "not_reminded": "Not reminded",
     "unknown_send": "May not have arrived",
     "failed_turn": "Failed",
     "erase": "Wants their data erased",
@@ -106,7 +107,7 @@ def speaker(message: Message) -> str:
     if message.trigger == "owner":  # Only an echo has left without our sending its parts.
         is_echo = message.status == "sent" and not message.part_ids
         return f"You, in {channel(message.channel)}" if is_echo else "You"
-    others = {"birthday": "Birthday greeting", "reminder": "Reminder", "import": "Earlier history"}
+    others = {"birthday": "Birthday greeting", "reminder": "Reminder", "diary": "Diary", "import": "Earlier history"}
     return others.get(message.trigger) or ("Assistant" if message.direction == "out" else channel(message.channel))
 
 

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from regulars.app.turn import indexing
-from regulars.app.turn.jobs import echo, listen, nudge, replies, reread, retry_effect, unconfirmed_send
+from regulars.app.turn.jobs import echo, listen, nudge, offers, remind, replies, reread, retry_effect, unconfirmed_send
 from regulars.app.turn.run_context import Finish, RunContext
 from regulars.domain.jobs import (
     BirthdayJob,
     EchoJob,
+    FreedTimeJob,
     IndexJob,
     Job,
     ListenJob,
     MessageJob,
     NudgeJob,
+    ReminderJob,
     RereadJob,
     RetryEffectJob,
     ReviewJob,
@@ -34,4 +36,6 @@ HANDLERS: dict[type[Job], Handler] = {
     ListenJob: listen.listen,
     IndexJob: indexing.as_job,
     RetryEffectJob: retry_effect.put_back,
+    ReminderJob: remind.remind,
+    FreedTimeJob: offers.offer_freed_time,
 }
