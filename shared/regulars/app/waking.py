@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 def wake(app: App, stored: Stored) -> None:
-    if due := stored.conversation.look_at if stored.conversation.absorbing else stored.conversation.next_due():
+    if due := app.now() if stored.conversation.absorbing else stored.conversation.next_due():
         try:
             app.queue.wake(Wake(customer=stored.key), at=due, now=app.now())
         except (BotoCoreError, ClientError) as error:  # The work is stored, so the sweeper will find it.

@@ -23,6 +23,7 @@ from regulars.domain.diary.waits import time_to_offer
 from regulars.domain.diary.wording import clock_in_words, items_in_words, slot_in_words, when_in_words
 from regulars.domain.jobs import FreedTimeJob
 from regulars.domain.messages import News
+from regulars.domain.money import printed
 from regulars.domain.silence import Withheld
 
 _LOOK_AGAIN = timedelta(minutes=5)
@@ -32,9 +33,8 @@ _AFTER_LAPSE = timedelta(seconds=1)  # A wake may come a little early, while the
 def offer_freed_time(run: RunContext, jobs: list[FreedTimeJob]) -> Finish:
     app, job = run.app, jobs[0]
     waits = app.store.diary.waiting() if app.now() < job.end else []
-    if not (
-        waits and (again_at := _go_down_the_list(app, Freed(staff=job.staff, start=job.start, end=job.end), waits))
-    ):
+    freed = Freed(staff=job.staff, start=job.start, end=job.end)
+    if not (waits and (again_at := _go_down_the_list(app, freed, waits))):
         return consuming(jobs)
     return lambda change: change.conversation.update(jobs, due=again_at, attempts=0)
 
@@ -122,7 +122,7 @@ def _in_words(app: App, to: Addressee, wait: Wait, offer: Offer, now: datetime) 
     business, zone = to.business, app.settings.timezone
     what = f"{items_in_words(wait.items, business)}, {slot_in_words(offer.start, offer.staff, zone, business)}"
     if (price := quote_of(business, wait.items).price) is not None:
-        what += f" ({business.money(price)})"
+        what += f" ({printed(price, business.currency, business.locale)})"
     lapses = offer.lapses_at.astimezone(zone)
     is_today = lapses.date() == now.astimezone(zone).date()
     until = clock_in_words(lapses.time(), business) if is_today else when_in_words(lapses, zone, business)
