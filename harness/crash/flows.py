@@ -7,11 +7,16 @@ from harness.crash import promises
 from harness.crash.promises import answered, exactly
 from harness.crash.rig import OWNER, Rig
 from harness.crash.witness import tag, tags_in, witness
+from harness.world import NOW
 from regulars.adapters.importers import read_catalog, read_customers
+from regulars.adapters.store.layout import key_of
 from regulars.app.business import importing
 from regulars.app.customers.birthdays import scan
+from regulars.app.diary.editing import apply_edit
 from regulars.app.owner.takeover import send_again
+from regulars.app.waking import change_and_wake
 from regulars.domain.customers import PastMessage
+from regulars.domain.diary import Book, Cancel, JoinWaitingList, Span, appointment_id, quote
 
 CUSTOMERS = "id,name,email,birthday,marketing_consent,phone,timezone\n"
 LATEX = ["Allergic to latex"]
@@ -285,9 +290,81 @@ class Erasure(Flow):
         exactly(tags_in(*self.rig.platforms.texts("sms")), [tag(1)], "answered")
 
 
+class DiaryFlow(Flow):
+    """Someone has an appointment on Wednesday. It is Monday."""
+
+    business = "salon"
+    booked, start = "sms:+12025550142", NOW + timedelta(days=2)
+
+    def prepare(self):
+        app = self.rig.app
+        self.items = quote(app.store.shop.business(), [("brows", "")]).items
+        self.appointment = appointment_id(key_of(self.booked), "first")
+        self.edit(self.booked, Book(id=self.appointment, items=self.items, start=self.start))
+
+    def edit(self, user, edit):
+        app = self.rig.app
+        stored, business = app.store.conversations.find_or_start(user), app.store.shop.business()
+        change_and_wake(app, stored, lambda change: apply_edit(app, change, business, edit, by="customer"))
+
+    def told_once(self, user, words):
+        """Gives whether the send is in doubt, and so with the owner."""
+        exactly([words in message["text"] for message in self.world.outgoing(user)], [True], "on record")
+        needs, texts = self.world.needs(user), self.rig.platforms.texts("sms", user.partition(":")[2])
+        assert needs in ([], ["unknown_send"])
+        exactly([words in text for text in texts], [True] * (len(texts) if needs else 1), "told")
+        return bool(needs)
+
+
+class Reminder(DiaryFlow):
+    def act(self):
+        self.rig.echoes = True
+        self.rig.wait(24 * 3600, sweeps=True)
+
+    def again(self):
+        self.rig.wait(3600, sweeps=True)
+
+    def check(self):
+        return self.told_once(self.booked, "A reminder")
+
+
+class WaitingListOffer(DiaryFlow):
+    """The time is held for longer than any fault lasts, so the second in line must hear nothing."""
+
+    first, second = "sms:+12025550143", "sms:+12025550144"
+
+    def prepare(self):
+        self.world.configure(diary={"offer_minutes": 12 * 60})
+        super().prepare()
+        for user in (self.first, self.second):
+            self.edit(user, JoinWaitingList(id=appointment_id(key_of(user), "wait"), items=self.items))
+            self.world.wait(1)
+
+    def act(self):
+        self.rig.echoes = True
+        self.rig.until_done(lambda: self.edit(self.booked, Cancel(id=self.appointment)))
+        self.rig.drain()
+
+    again = act
+
+    def check(self):
+        rig, diary = self.rig, self.rig.app.store.diary
+        holds = [block.id for day in diary.days(Span(NOW, self.start + timedelta(days=1))) for block in day.blocks]
+        offers = [(wait.customer, wait.offer.id) for wait in diary.waiting() if wait.offer]
+        exactly(offers, [(key_of(self.first), hold) for hold in holds], "offers")
+        exactly(self.world.outgoing(self.second), [], "offered to the second")
+        is_in_doubt = self.told_once(self.first, "come free")
+        rig.wait(24 * 3600, sweeps=True)
+        rig.settle()
+        self.told_once(self.second, "come free")
+        rig.wait(24 * 3600, sweeps=True)
+        return is_in_doubt
+
+
 FLOWS = (
     *(DmBurst, DmBurstWithMarkers, DmBurstWithNoEchoes, JsonMessage, BirthdayEmail),
     *(RecordCommit, ReviewApproval, HandOff, Import, Erasure),
+    *(Reminder, WaitingListOffer),
 )
 
 
