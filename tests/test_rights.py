@@ -11,8 +11,10 @@ import httpx
 from botocore.awsrequest import AWSResponse
 
 from harness.world import World
+from regulars.app.diary.editing import apply_edit
 from regulars.app.turn import turns
 from regulars.cli.local.gateway import http_event
+from regulars.domain.diary import JoinWaitingList, appointment_id, quote
 from tests.test_template import FUNCTIONS, ROOT, statements
 
 SECRETS = "/regulars/shop"
@@ -166,6 +168,25 @@ def the_console(stack):
         assert stack.call("POST", f"/console{page}", urlencode(form | {"token": token}), headers).status == 303
 
 
+def the_diarys_messages(stack):
+    stack.configure(hours={"wed": ["09:00-17:00"]}, services={"cut": {"name": "Cut", "minutes": 60}})
+    app, waiting = stack.app, "sms:+12025550171"
+    stack.dm("sms", "+12025550170", "Hello")
+    booking = {"user_id": "sms:+12025550170", "service": "cut"}
+    first, _ = (
+        stack.call("POST", "/appointments", booking | {"start": f"2027-03-24T{hour}:00:00Z"}) for hour in (10, 12)
+    )
+    business, stored = app.store.shop.business(), app.store.conversations.find_or_start(waiting)
+    join = JoinWaitingList(id=appointment_id(stored.key), items=quote(business, [("cut", "")]).items)
+    app.store.conversations.change(stored, lambda change: apply_edit(app, change, business, join, by="customer"))
+    stack.call("DELETE", f"/appointments/{first.json['id']}")
+    assert "come free" in stack.outgoing(waiting)[0]["text"]
+    stack.wait(days=4)
+    stack.invoke("Sweeper")
+    stack.wait()
+    assert stack.outgoing(booking["user_id"])[-1]["trigger"] == "reminder"
+
+
 def the_sweeper(stack):
     stack.configure(feed={"url": "https://feed.test/all.csv"})
     rows = "".join(f"p{n},Mug {n},Home,10,,5\n" for n in range(20))
@@ -182,6 +203,7 @@ def test_each_function_has_exactly_the_rights_that_it_uses(clock, monkeypatch):
     the_routes_and_the_runner(stack, monkeypatch)
     the_console(stack)
     the_sweeper(stack)
+    the_diarys_messages(stack)
     stack.close()
 
     missing = [(function, *right) for function in FUNCTIONS for right in stack.used[function] - granted(function)]

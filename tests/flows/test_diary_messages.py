@@ -9,6 +9,7 @@ import pytest
 
 from regulars.app.customers.erase import erase
 from regulars.app.customers.identity import link
+from regulars.app.delivery import sending
 from regulars.app.diary.editing import apply_edit, edit_block
 from regulars.app.diary.notices import Notice, notice_of
 from regulars.app.ops import backup
@@ -101,7 +102,7 @@ def test_one_reminder_goes_the_day_before_in_their_language_and_the_model_sees_i
     until(shop, at(17, day=19))
 
     (reminder,) = got(shop, ANA)[1:]
-    assert "recordatorio" in reminder and "sábado" in reminder and "«sí»" in reminder
+    assert all(word in reminder for word in ("recordatorio", "sábado", "«sí»"))
     assert got(shop, BO) == [], "it was booked after the moment"
     assert was_reminded(appointment, history(shop, ANA))
     assert [news.appointment for news in unanswered_news(history(shop, ANA))] == [appointment.id]
@@ -156,6 +157,21 @@ def test_a_changed_appointment_sends_no_stale_reminder_even_from_the_outbox(shop
     assert got(shop, ANA) == []
     until(shop, at(10, day=23))
     assert ["Wednesday 24 March at 11:00" in text for text in got(shop, ANA)] == [True]
+
+
+def test_a_cancellation_between_the_last_checks_and_the_send_stops_the_reminder(shop, monkeypatch):
+    mine, checks = book(shop, ANA, at(12)), sending.instead_of_sending
+
+    def overtaken(*arguments):
+        verdict = checks(*arguments)
+        do(shop, ANA, Cancel(id=mine.id))
+        return verdict
+
+    monkeypatch.setattr(sending, "instead_of_sending", overtaken)
+    until(shop, at(10, day=19))
+
+    assert got(shop, ANA) == []
+    assert history(shop, ANA)[-1].reason == "the diary has changed since"
 
 
 def test_a_reminder_waits_out_pauses_and_the_night_unless_it_would_be_too_late(shop):
@@ -236,7 +252,8 @@ def test_a_freed_time_goes_to_one_after_another_until_it_is_booked(shop):
     do(shop, "u1", Cancel(id=taken.id))
 
     assert offered(shop, "sms:+12025550160", "nowhere", ANA, BO, CY, DI) == [ANA]
-    assert f"{BROWS} (£14" in got(shop, ANA)[0] and "until 10:30" in got(shop, ANA)[0]
+    assert f"{BROWS} (£14" in got(shop, ANA)[0]
+    assert "until 10:30" in got(shop, ANA)[0]
     assert refusal(book, shop, "u2", at(9)) == Reason.TAKEN
     edit(shop, ANA, DeclineOffer(id=waits(shop, ANA)[0].offer.id))
     assert offered(shop, ANA, BO, CY, DI) == [BO]

@@ -38,7 +38,7 @@ def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, 
 
 
 def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, consent: Consent) -> Finish | None:
-    if message.news and not _is_current(run, message.news):
+    if message.news and not is_current(run, message.news):
         return end_as(run, message, "cancelled", Withheld.DIARY_CHANGED.value)
     business = run.app.store.shop.business(shop)
     channel, now = channel_named(message.channel), run.app.now()
@@ -60,7 +60,7 @@ def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, c
     return None
 
 
-def _is_current(run: RunContext, news: News) -> bool:
+def is_current(run: RunContext, news: News) -> bool:
     diary = run.app.store.diary
     if news.kind == "offer":
         return any(wait.offer and wait.offer.id == news.appointment for wait in diary.waits_of(run.key))

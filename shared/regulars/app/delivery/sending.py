@@ -5,7 +5,7 @@ from functools import partial
 from regulars.adapters.store.conversations import Change
 from regulars.adapters.store.table import Item
 from regulars.app.app import App
-from regulars.app.delivery.last_checks import instead_of_sending, shop_and_consent
+from regulars.app.delivery.last_checks import instead_of_sending, is_current, shop_and_consent
 from regulars.app.delivery.performer import MAY_BE_DONE, Performer
 from regulars.app.delivery.send_outcomes import end_as, wrap_up
 from regulars.app.delivery.statuses import marker, with_part
@@ -147,10 +147,12 @@ def _with_part_sent(part: int, platform_id: str, is_last: bool, stored: Message)
 
 
 def _start(run: RunContext, message: Message, part: int, change: Change) -> bool:
-    """False if the owner has come in since the checks. The runner then looks again."""
+    """False if the owner has come in, or the diary has changed, since the checks. The runner then looks again."""
     conversation = change.conversation
     is_owner_typing = not part and any(not job.attempts for job in conversation.jobs(EchoJob))
     if message.is_interaction and (is_owner_typing or conversation.pause != run.conversation.pause):
+        return False
+    if message.news and not part and not is_current(run, message.news):
         return False
     conversation.update_effect(message.id, started=part)
     return True

@@ -25,7 +25,7 @@ _EVENTS: dict[_Kind, EventType] = {
 @dataclass(frozen=True)
 class Notice:
     status: Literal["queued", "unreachable", "none"]
-    """ "queued" is on its way, or has left. "none" is for a past appointment, an import or a customer's own change."""
+    """Queued includes sent. There is none for a past appointment, an import or a customer's own change."""
     channel: str = ""
     reason: str = ""
     """Why they cannot be reached, in words for the owner."""
