@@ -10,8 +10,12 @@ from pydantic_core import to_json
 from rich.progress import Progress
 
 from regulars.adapters.importers import MAX_BYTES, Reading, read_catalog, read_customers, read_history
+from regulars.adapters.importers.appointments import read_appointments
+from regulars.adapters.importers.services import read_services
 from regulars.app.app import App
 from regulars.app.business import importing
+from regulars.app.business.importing_services import import_services
+from regulars.app.diary.importing import import_appointments
 from regulars.cli.opening import open_app
 from regulars.cli.terminal import aside, out, safe
 from regulars.cli.unread import MEND, unread_labels
@@ -27,6 +31,8 @@ class What(StrEnum):
     catalog = "catalog"
     customers = "customers"
     history = "history"
+    services = "services"
+    appointments = "appointments"
 
 
 def import_file(
@@ -38,13 +44,15 @@ def import_file(
     decimal_mark: Annotated[Literal[".", ","] | None, typer.Option(help="Settles prices such as 1.234.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Such as cp1252, where letters come out wrong.")] = None,
 ) -> None:
-    """Bring in a catalog (replaces the last one), customers (merged) or past conversations."""
+    """Bring in a catalog (replaces the last one), customers, past conversations, services or appointments."""
     if file.stat().st_size > MAX_BYTES:
         raise TooMuch(f"{file} is larger than {MAX_BYTES // 1_000_000} MB. Split it, or leave out unused columns.")
     readers: dict[What, Callable[..., Reading[Any]]] = {
         What.catalog: read_catalog,
         What.customers: read_customers,
         What.history: read_history,
+        What.services: read_services,
+        What.appointments: read_appointments,
     }
     with open_app() as (app, _), Progress(console=aside, transient=True, disable=not aside.is_terminal) as progress:
         task = progress.add_task("Reading", total=None)
@@ -69,6 +77,10 @@ def _store(
 ) -> importing.ImportSummary:
     if what is What.catalog:
         return importing.import_catalog(app, reading.rows, dry_run=dry_run)
+    if what is What.services:
+        return import_services(app, reading.rows, dry_run=dry_run)
+    if what is What.appointments:
+        return import_appointments(app, reading.rows, dry_run=dry_run, progress=step)
     store = importing.import_customers if what is What.customers else importing.import_history
     return store(app, reading.rows, dry_run=dry_run, progress=step)
 
@@ -97,15 +109,19 @@ def _tell(
     elif what is What.customers:
         found = f"{len(rows)} customers, {sum(bool(c.birthday) for c in rows)} with a birthday"
         found += f", {sum(bool(c.email_consent or c.phone_consent) for c in rows)} with marketing consent"
-    else:
+    elif what is What.history:
         found = f"{len(rows)} messages"
+    else:
+        found = f"{len(rows)} {what}"
+    skipped = sorted([*reading.skipped, *report.skipped])
     console.print(f"{reading.format}: {found}.")
     counts = f"{report.added} added, {report.changed} changed, {report.unchanged} unchanged"
     counts += f", {report.removed} removed" if what is What.catalog else ""
-    console.print(f"{counts}, {len(reading.skipped)} skipped." + (" Dry run: nothing was saved." if dry_run else ""))
+    counts += f", {report.past} in the past" if what is What.appointments else ""
+    console.print(f"{counts}, {len(skipped)} skipped." + (" Dry run: nothing was saved." if dry_run else ""))
     if what is What.catalog and (unread := unread_labels(rows)):
         console.print(safe(f"{unread} {MEND}", "yellow"))
-    for problem in reading.skipped:
+    for problem in skipped:
         console.print(safe(f"Skipped row {problem.row}: {problem.reason}", "yellow"))
     notes = [*(f"Row {problem.row}: {problem.reason}" for problem in reading.warnings), *report.notes]
     for note in notes[:_MOST_SHOWN]:

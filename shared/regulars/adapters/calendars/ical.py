@@ -27,7 +27,7 @@ _REPEATS = re.compile(rb"^(RRULE|RDATE|RECURRENCE-ID)", re.MULTILINE | re.IGNORE
 _LAST_DAY = re.compile(rb"^DTEND[^:\n]{0,100}:(\d{8})", re.MULTILINE)
 
 
-class _Unreadable(Exception):
+class Unreadable(Exception):
     """Its words are ours, so they may be shown."""
 
 
@@ -47,7 +47,7 @@ def busy_in(service: str, documents: Iterable[bytes], window: Busy, zone: ZoneIn
         return within(max(deadline - time.monotonic(), 0), read)
     except TimeoutError:
         raise Unavailable(service, "it has too many events to read in time") from None
-    except _Unreadable as error:
+    except Unreadable as error:
         raise Refused(service, str(error)) from None
     except Exception:  # The libraries raise errors of many types, which quote the calendar.
         raise Refused(service, "it holds an event that cannot be read") from None
@@ -55,8 +55,8 @@ def busy_in(service: str, documents: Iterable[bytes], window: Busy, zone: ZoneIn
 
 def _busy_times(document: bytes, window: Busy, zone: ZoneInfo) -> Iterator[Busy]:
     document = document.removeprefix(b"\xef\xbb\xbf").strip()
-    if not _is_whole(document):
-        raise _Unreadable("what it sent is not a whole calendar")
+    if not is_whole(document):
+        raise Unreadable("what it sent is not a whole calendar")
     for calendar in icalendar.Calendar.from_ical(_without_the_past(document, window.start), multiple=True):
         yield from _published_busy_times(calendar)
         calendar.subcomponents = _events_that_matter(calendar)
@@ -71,7 +71,7 @@ def _span(start: date, end: date, zone: ZoneInfo) -> Busy:
     return Busy(*sorted((moment_of(start, zone), moment_of(end, zone))))
 
 
-def _is_whole(document: bytes) -> bool:
+def is_whole(document: bytes) -> bool:
     """The parser silently drops a part that is never closed."""
     text = b"\n" + document.upper()
     is_balanced = text.count(b"\nBEGIN:") == text.count(b"\nEND:")
@@ -108,7 +108,7 @@ def _events_that_matter(calendar: icalendar.Component) -> list[icalendar.Compone
         event for uid, events in series.items() if not is_copy(uid) and any(map(_blocks, events)) for event in events
     ]
     for event in kept:
-        _require_readable(event)
+        require_readable(event)
     return kept
 
 
@@ -116,17 +116,17 @@ def _blocks(event: icalendar.Component) -> bool:
     return str(event.get("STATUS")).upper() != "CANCELLED" and str(event.get("TRANSP")).upper() != "TRANSPARENT"
 
 
-def _require_readable(event: icalendar.Component) -> None:
+def require_readable(event: icalendar.Component) -> None:
     """The parser passes over a broken line, and reads a time in an unknown zone as a local one."""
     if any(name is None or name.upper() in _TIMING for name, _ in event.errors):
-        raise _Unreadable("it holds an event that cannot be read")
+        raise Unreadable("it holds an event that cannot be read")
     for value in filter(None, (event.get("DTSTART"), event.get("DTEND"))):
         if "TZID" in value.params and isinstance(value.dt, datetime) and value.dt.tzinfo is None:
-            raise _Unreadable("it holds an event in an unknown time zone")
+            raise Unreadable("it holds an event in an unknown time zone")
     for rule in _each(event.get("RRULE")):
         times_a_day = math.prod(len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
         if rule["FREQ"][0] not in _FREQUENCIES or times_a_day > _MOST_A_DAY or rule.get("INTERVAL", [1])[0] < 1:
-            raise _Unreadable("it holds an event that repeats too often to read")
+            raise Unreadable("it holds an event that repeats too often to read")
 
 
 def _each(value: Any) -> list[Any]:

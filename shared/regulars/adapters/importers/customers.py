@@ -39,8 +39,8 @@ _ID = f"id userid customerid squarecustomerid {columns('customers', 'id')}"
 _NAME = columns("customers", "name")
 _FIRST = columns("customers", "first_name")
 _LAST = columns("customers", "last_name")
-_EMAIL = f"{columns('customers', 'email')} email1value email2value"
-_PHONE = f"{columns('customers', 'phone')} phone1value phone2value defaultaddressphone"
+EMAIL = f"{columns('customers', 'email')} email1value email2value"
+PHONE = f"{columns('customers', 'phone')} phone1value phone2value defaultaddressphone"
 _ZONE = columns("customers", "timezone")
 _COUNTRY = f"countrycode defaultaddresscountrycode {columns('customers', 'country')}"
 _LIKES = f"{columns('customers', 'likes')} groupmembership"
@@ -75,7 +75,7 @@ def _fits(header: Header) -> bool:
     )
     # A title above the header can be the one word "Email", or hold an address after it.
     is_header = not any("@" in title for title in header.titles)
-    return is_header and (header.has(f"{_EMAIL} {_PHONE}") or (header.has(_ID) and about_them))
+    return is_header and (header.has(f"{EMAIL} {PHONE}") or (header.has(_ID) and about_them))
 
 
 class _People:
@@ -92,7 +92,7 @@ class _People:
         self._notes = [place for place in header.matching(*_NOTES) if place not in self._allergies]
 
     def add(self, row: Row) -> None:
-        email, phone = self._email(row), self._phone(row)
+        email, phone = email_of(row, self._report), phone_of(row, self._report)
         id = row.code(_ID)
         if is_rounded(id):
             self._report.warn(row.number, "A spreadsheet has rounded its id, so the email or phone is used instead.")
@@ -127,29 +127,11 @@ class _People:
 
     def name_unread_columns(self) -> None:
         header = self._table.header
-        names = f"{_ID} {_NAME} {_FIRST} {_LAST} {_EMAIL} {_PHONE} {_ZONE} {_COUNTRY} {_LIKES} {consent.COLUMNS}"
+        names = f"{_ID} {_NAME} {_FIRST} {_LAST} {EMAIL} {PHONE} {_ZONE} {_COUNTRY} {_LIKES} {consent.COLUMNS}"
         read = {*header.places(names), *self._birthdays, *self._allergies, *self._notes}
         for place, title in enumerate(header.titles):
             if title and place not in read:
                 self._report.warn(self._table.header_row, f"Column {place + 1}, {quoted(title)}, was not read.")
-
-    def _email(self, row: Row) -> str:
-        cell = row.code(_EMAIL)[:1000]
-        found = next(filter(_ADDRESS.fullmatch, map(str.strip, re.split(r"mailto:|:::|[<>,;]", cell.lower()))), "")
-        if not found and not is_placeholder(cell):
-            self._report.warn(row.number, "The email address is not valid, and was left out.")
-        return found
-
-    def _phone(self, row: Row) -> str:
-        country = row.get(_COUNTRY)
-        regions = [country] * (len(country) == 2) + [self._report.options.region]
-        cells = (unguarded(row.at(place))[:200] for place in row.header.places(_PHONE))
-        typed = [part for cell in cells for part in re.split(r":::|;", cell) if not is_placeholder(part)]
-        found = next(filter(None, (e164(part, region) for part in typed for region in regions)), "")
-        if typed and not found:
-            advice = "" if any(regions) else " Write it with its country code, or set the business's country."
-            self._report.warn(row.number, f"The phone number is not a possible one, and was left out.{advice}")
-        return found
 
     def _birthday(self, row: Row) -> Birthday | None:
         cell = "".join(map(row.at, self._birthdays))
@@ -189,3 +171,23 @@ def _stated(row: Row, place: int) -> str:
     if (answer := yes_or_no(cell)) is not None:
         return label(row.header.titles[place]) if answer else ""
     return "" if is_placeholder(cell) or says_none(cell) else "\n".join(map(one_line, cell.splitlines()))
+
+
+def email_of(row: Row, report: ReadingLog, names: str = EMAIL) -> str:
+    cell = row.code(names)[:1000]
+    found = next(filter(_ADDRESS.fullmatch, map(str.strip, re.split(r"mailto:|:::|[<>,;]", cell.lower()))), "")
+    if not found and not is_placeholder(cell):
+        report.warn(row.number, "The email address is not valid, and was left out.")
+    return found
+
+
+def phone_of(row: Row, report: ReadingLog, names: str = PHONE) -> str:
+    country = row.get(_COUNTRY)
+    regions = [country] * (len(country) == 2) + [report.options.region]
+    cells = (unguarded(row.at(place))[:200] for place in row.header.places(names))
+    typed = [part for cell in cells for part in re.split(r":::|;", cell) if not is_placeholder(part)]
+    found = next(filter(None, (e164(part, region) for part in typed for region in regions)), "")
+    if typed and not found:
+        advice = "" if any(regions) else " Write it with its country code, or set the business's country."
+        report.warn(row.number, f"The phone number is not a possible one, and was left out.{advice}")
+    return found

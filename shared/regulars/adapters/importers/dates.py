@@ -1,5 +1,6 @@
 """Dates as exports and people write them, without guessing between day and month."""
 
+import datetime
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -67,8 +68,8 @@ def _evident(cell: str) -> bool | None:
     return first > second if 1 <= min(first, second) <= 12 < max(first, second) <= 31 else None
 
 
-def birthday_of(row: Row, cell: str, order: DateOrder, this_year: int) -> Birthday:
-    """Raises ValueError when the cell is no birthday."""
+def _parts(row: Row, cell: str, order: DateOrder) -> tuple[str, int, int]:
+    """The year as written, the month and the day. Raises ValueError."""
     text = _date_part(cell)
     if date := next(filter(None, (spelling.fullmatch(text) for spelling in _SET_ORDER)), None):
         year, month, day = date[1].strip("-"), int(date[2]), int(date[3])
@@ -80,6 +81,18 @@ def birthday_of(row: Row, cell: str, order: DateOrder, this_year: int) -> Birthd
             month, day = day, month
     else:
         year, month, day = _with_month_name(text)
+    return year, month, day
+
+
+def day_of(row: Row, cell: str, order: DateOrder) -> datetime.date:
+    """Raises ValueError unless the cell is a date with its year."""
+    year, month, day = _parts(row, cell, order)
+    return datetime.date(int(year) + (2000 if len(year) == 2 else 0), month, day)
+
+
+def birthday_of(row: Row, cell: str, order: DateOrder, this_year: int) -> Birthday:
+    """Raises ValueError when the cell is no birthday."""
+    year, month, day = _parts(row, cell, order)
     born = int(year or 0)
     if len(year) == 2:
         born = this_year - (this_year - born) % 100

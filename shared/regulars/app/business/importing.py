@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from regulars.adapters.importers import Options
+from regulars.adapters.importers import Options, Problem
 from regulars.adapters.store import layout
 from regulars.adapters.store.conversations import Change, Stored
 from regulars.adapters.store.table import Key
@@ -35,6 +35,9 @@ class ImportSummary:
     changed: int = 0
     unchanged: int = 0
     removed: int = 0
+    past: int = 0
+    skipped: list[Problem] = field(default_factory=list)
+    """Rows that were read, but could not be stored."""
     notes: list[str] = field(default_factory=list)
     left_alone: dict[str, list[str]] = field(default_factory=dict)
     """By reason, the ids of the rows that were not taken, or not whole."""
