@@ -71,6 +71,12 @@ class Diary:
         visits = [visit for visit in self._find_each(ids) if visit.appointment.status != "cancelled"]
         return sorted(visits, key=lambda visit: (visit.appointment.start, visit.appointment.staff))
 
+    def visits_under(self, blocks: Sequence[Block], now: datetime) -> list[Visit]:
+        """Those that these blocks cover some of, and that are still to come."""
+        whole = Span(min(block.start for block in blocks), max(block.end for block in blocks))
+        to_come = [visit for visit in self.visits(whole) if visit.appointment.start > now]
+        return [visit for visit in to_come if any(block.covers(visit.appointment) for block in blocks)]
+
     def find(self, appointment_id: str) -> Visit | None:
         return next(iter(self._find_each([appointment_id])), None)
 

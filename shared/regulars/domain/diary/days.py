@@ -74,6 +74,10 @@ class Block(Value):
     def span(self) -> Span:
         return Span(self.start, self.end)
 
+    def covers(self, appointment: Appointment) -> bool:
+        is_theirs = self.staff in (EVERYONE, appointment.staff)
+        return is_theirs and self.span.overlaps(Span(appointment.start, appointment.end))
+
     def stands(self, now: datetime) -> bool:
         return self.lapses_at is None or now < self.lapses_at
 

@@ -110,9 +110,10 @@ class ConsoleRequest(Request):
             raise Erasing
         return stored
 
-    def page(self, template: str, **values: Any) -> Response:
+    def page(self, template: str, status: int = 200, **values: Any) -> Response:
         return render(
             template,
+            status,
             business=self.business,
             shop=self.shop,
             style=wording.Style(self.app.now(), self.app.settings.timezone, self.business),

@@ -8,7 +8,21 @@ from regulars.adapters.store.conversations import AlreadyDone, Erasing
 from regulars.app.app import App
 from regulars.domain.errors import BadSignature, Conflict, NotFound, TooMuch
 from regulars.web.console import access
-from regulars.web.console.pages import business, conversation, customer, failures, flags, inbox, link, overview  # noqa: F401
+from regulars.web.console.pages import (  # noqa: F401
+    appointment,
+    blocks,
+    business,
+    conversation,
+    customer,
+    diary,
+    diary_setup,
+    failures,
+    flags,
+    inbox,
+    link,
+    new_appointment,
+    overview,
+)
 from regulars.web.console.request import PAGES, ROOT, STATIC, ConsoleRequest, redirect, render, url
 from regulars.web.http import Endpoint, NoRoute, Request, Response, Unauthorized, problem, same_secret
 from regulars.web.routing import Handler, handler_of

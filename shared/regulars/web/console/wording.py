@@ -1,5 +1,6 @@
 """The console's plain words for what the store keeps as codes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -9,6 +10,8 @@ from regulars.adapters.channels.table import CHANNELS, channel_named
 from regulars.app.customers.restrictions import Effect
 from regulars.domain.business import Business
 from regulars.domain.conversation import Conversation
+from regulars.domain.diary import EVERYONE, BookedItem, Span
+from regulars.domain.diary.wording import items_in_words
 from regulars.domain.messages import API, Message
 from regulars.domain.money import printed
 
@@ -52,6 +55,8 @@ DONE = {
     "flagged": "Saved. Your reply is a tone example from now on.",
     "linked": "Linked. Older messages can take a moment to appear.",
     "erased": "The customer is erased.",
+    "blocked": "The time is blocked.",
+    "unblocked": "The block is removed.",
     "replayed": "Being tried again.",
 }
 _STATUSES = {
@@ -142,6 +147,23 @@ class Style:
 
     def full(self, moment: datetime) -> str:
         return f"{self.day(self.date_of(moment))}, {self.clock(moment)}"
+
+    def long_day(self, day: date) -> str:
+        return f"{day:%A} {day.day} {day:%B}" + (f" {day.year}" if day.year != self.date_of(self.now).year else "")
+
+    def staff(self, code: str) -> str:
+        if code in self.business.staff:
+            return self.business.staff[code].name
+        return "Everyone" if code == EVERYONE else label(code)
+
+    def span(self, span: Span) -> str:
+        first, last = self.date_of(span.start), self.date_of(span.end - timedelta(microseconds=1))
+        if span == Span.of_days(first, last, self.zone):
+            return f"{self.day(first)}, all day" if first == last else f"{self.day(first)} to {self.day(last)}"
+        return f"{self.full(span.start)} to {self.clock(span.end) if first == last else self.full(span.end)}"
+
+    def items(self, items: Sequence[BookedItem]) -> str:
+        return items_in_words(items, self.business.in_language("en"))
 
     def price(self, amount: Decimal, currency: str = "") -> str:
         return printed(amount, currency or self.business.currency, self.business.locale)

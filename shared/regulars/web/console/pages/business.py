@@ -18,6 +18,7 @@ from regulars.web.console.request import ConsoleRequest, redirect, route, url
 from regulars.web.http import Response
 
 _PAGE = 25
+_UNREVIEWED = ("ignore", "owner_diary")
 _OWN_ROUTES = {"birthday": "is sent a birthday greeting", "allergens": "asks what a product contains"}
 
 
@@ -72,7 +73,7 @@ def change_a_product(request: ConsoleRequest) -> Response:
     changes: dict[str, Decimal | int | None]
     action = request.choice("action", ("save", "sold_out", "in_stock"))
     if action == "save":
-        changes = {"price": _price(request.field("price"), request.field("currency") or request.business.currency)}
+        changes = {"price": read_price(request.field("price"), request.field("currency") or request.business.currency)}
         if request.field("stock") != request.field("stock_was"):  # Or an old page would undo a newer count.
             changes["stock"] = request.whole("stock") if request.field("stock") else None
     else:
@@ -100,12 +101,12 @@ def change_review(request: ConsoleRequest) -> Response:
 
 def _routes(business: Business) -> dict[str, str]:
     routes = business.all_routes
-    replying = {name for name, each in routes.items() if not each.off and each.action != "ignore"}
+    replying = {name for name, each in routes.items() if not each.off and each.action not in _UNREVIEWED}
     shown = {name: each.description for name, each in routes.items() if name in (*replying, *business.review.routes)}
     return shown | _OWN_ROUTES
 
 
-def _price(text: str, currency: str) -> Decimal:
+def read_price(text: str, currency: str) -> Decimal:
     """Either decimal mark, as a phone's keypad offers only one. 1,250 could be two amounts, so it is refused."""
     places = max(2, get_currency_precision(currency))
     if not (found := re.fullmatch(rf"[$€£¥₹]? ?([0-9]{{1,9}}(?:[.,][0-9]{{1,{places}}})?) ?[$€£¥₹]?", text)):

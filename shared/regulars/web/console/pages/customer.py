@@ -33,6 +33,7 @@ def customer_page(request: ConsoleRequest, key: str) -> Response:
         conversation=stored.conversation,
         customer=people.known(stored.key).customer,
         facts=facts,
+        appointments=app.store.diary.of(stored.key)[::-1],
         housemates=housemates_of(app, stored),
         effects={fact.id: effect_of(app, fact) for fact in restrictions},
         understood=[fact for fact in restrictions if fact.id in request.query.get("understood", "").split()],
