@@ -111,7 +111,9 @@ def main() -> None:
     report("With a reader that approves everything", approved, only_values=True)
     answers = {line["key"]: line for line in lines_of(given.verdicts or given.folder / "verdicts.jsonl")}
     if unanswered := asked.keys() - answers.keys():
-        print(f"\n{len(unanswered)} of the reader's {len(asked)} requests have no recorded verdict. Have them answered.")
+        print(
+            f"\n{len(unanswered)} of the reader's {len(asked)} requests have no recorded verdict. Have them answered."
+        )
         return
     verdicts = {each.case["id"]: answers[key_of(each)] for each in approved if each.request}
     report("With a capable reader", list(play(given.folder, verdicts)), only_values=False)

@@ -194,3 +194,18 @@ def test_a_script_that_a_customer_writes_stays_text(shop, page):
         page.goto(path)
         expect(page.locator("main")).to_contain_text(text)
         assert page.evaluate("[window.ran, window.planted, document.scripts.length]") == [None, None, 1]
+
+
+def test_an_appointment_is_added_at_a_free_time(shop, page):
+    hours = {day: ["09:00-17:00"] for day in ("mon", "tue", "wed", "thu", "fri", "sat", "sun")}
+    shop.configure(hours=hours, services={"wrap": {"name": "Gift wrapping", "minutes": 30}})
+    page.goto("/console/diary")
+    page.get_by_role("link", name="The week after").click()
+    page.get_by_role("link", name="Add an appointment").click()
+    page.get_by_label("New name").fill("Maya Lin")
+    page.get_by_label("Gift wrapping").check()
+    press(page, "Show free times")
+    page.get_by_label("10:30").check()
+    press(page, "Book")
+    page.get_by_role("link", name="Back").click()
+    expect(page.get_by_role("link", name="Maya Lin")).to_contain_text("10:30")

@@ -29,6 +29,7 @@ class Setup:
     has_catalog: bool
     has_records: bool
     has_web_search: bool = False
+    is_owner: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ class Context:
     @property
     def setup(self) -> Setup:
         has_web_search = self.business.conversations.web_search and self.services.web_search is not None
-        return Setup(self.business, self.shop.catalog_size > 0, bool(self.kinds), has_web_search)
+        return Setup(
+            self.business, self.shop.catalog_size > 0, bool(self.kinds), has_web_search, is_owner=self.is_owner
+        )
 
     def ask(self, prompt: Prompt, returns: type[Answer]) -> Answer | None:
         """None when the turn must go on without an answer."""

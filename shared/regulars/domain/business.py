@@ -38,6 +38,9 @@ ROUTES = {
     "operations": Route(description="asks about hours, location, delivery, payment, codes or policies"),
     "orders": Route(action="orders", description="asks where their order is, or what they ordered"),
     "records": Route(action="records", description="adds, changes, lists or totals their records"),
+    "owner_diary": Route(
+        action="owner_diary", description="asks who is booked, or says that we are closed or that someone is off"
+    ),
     "memory": Route(action="memory", description="asks what we know about them, or asks us to forget something"),
     "chat": Route(description="greets us, tells us about themselves, or anything else meant for the business"),
     "closing": Route(action="close", description="thanks or goodbye, with no question"),

@@ -17,6 +17,7 @@ _MODULES = (
     "book",
     "orders",
     "records",
+    "owner_diary",
     "memory",
     "close",
     "call",

@@ -3,15 +3,18 @@
 from typing import Any
 
 from regulars.app.delivery.calendar_sync import CalendarSyncer
+from regulars.app.delivery.cancelling import Canceller
 from regulars.app.delivery.performer import MOST_TRIES, Performer
 from regulars.app.delivery.sending import MessageSender
 from regulars.app.turn.run_context import KILLS_THE_RUNNER, Finish, RunContext
 from regulars.domain.calendar_sync import SyncCalendar
+from regulars.domain.diary.closing import CancelShown
 from regulars.domain.effects import Effect, MessageEffect
 from regulars.domain.errors import OutcomeUnknown, Refused, Unavailable
 
 PERFORMERS: dict[type[Effect], Performer[Any]] = {
     MessageEffect: MessageSender(),
+    CancelShown: Canceller(),
     SyncCalendar: CalendarSyncer(),
 }
 

@@ -9,6 +9,7 @@ from regulars.adapters.store.conversations import Change, Erasing, Stored
 from regulars.adapters.store.diary import Visit
 from regulars.app.app import App
 from regulars.app.diary.editing import apply_edit, edit_appointment
+from regulars.app.diary.notices import notice_of
 from regulars.domain.business import Business
 from regulars.domain.diary import Book, Cancel, DiaryRefusal, Reason, Span
 from regulars.domain.diary.stranding import newly_stranded
@@ -35,7 +36,9 @@ def cancel_shown(app: App, versions: Mapping[str, int]) -> Cancellations:
     done = Cancellations([], [])
     for appointment_id, version in versions.items():
         if visit := _cancelled(app, Cancel(id=appointment_id, version=version)):
-            (done.told if is_told(app, visit) else done.not_told).append(visit)
+            notice = notice_of(app, visit.appointment)
+            if notice.status != "none":  # With none, they had cancelled it themselves.
+                (done.told if notice.status == "queued" else done.not_told).append(visit)
     return done
 
 
@@ -49,10 +52,6 @@ def _cancelled(app: App, edit: Cancel) -> Visit | None:
         if refusal.reason is not Reason.CHANGED:
             raise
     return None
-
-
-def is_told(app: App, visit: Visit) -> bool:
-    return False
 
 
 def stranded_by(app: App, before: Business, after: Business) -> Iterable[tuple[Visit, list[str]]]:

@@ -53,7 +53,9 @@ def read_moment(request: ConsoleRequest, day: date, text: str) -> datetime:
 
 def free_starts(request: ConsoleRequest, form: Mapping[str, str], quote: Quote, *, ignore: str = "") -> Offer:
     day, staff = read_day(form.get("date", "")), form.get("staff") or None
-    free = availability(request.app, request.business, quote, day, day, now=request.app.now(), staff=staff, ignore=ignore)
+    free = availability(
+        request.app, request.business, quote, day, day, now=request.app.now(), staff=staff, ignore=ignore
+    )
     return Offer(list(dict.fromkeys(each.start for each in free.times)), free.unread)
 
 

@@ -19,7 +19,9 @@ _SERVICE_FIELDS = ("name", "about", "minutes", "option_ask", "gap_minutes", "not
 
 def rows(form: Form, name: str) -> list[int]:
     """The numbers of the rows that have something in this field."""
-    return [int(found[1]) for key, text in form.items() if text and (found := re.fullmatch(rf"{name}_([0-9]{{1,3}})", key))]
+    return [
+        int(found[1]) for key, text in form.items() if text and (found := re.fullmatch(rf"{name}_([0-9]{{1,3}})", key))
+    ]
 
 
 def code_for(name: str, taken: Collection[str]) -> str:

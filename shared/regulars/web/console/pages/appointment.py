@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from regulars.adapters.store.diary import Visit
-from regulars.app.diary.by_owner import is_told
 from regulars.app.diary.editing import edit_appointment
+from regulars.app.diary.notices import notice_of
 from regulars.domain.diary import Cancel, Mark, Move, quote_of
 from regulars.domain.errors import BadInput, NotFound
 from regulars.web.console.diary_forms import REFUSALS, Offer, chosen_time, free_starts
@@ -75,7 +75,7 @@ def _page(request: ConsoleRequest, visit: Visit, typed: Mapping[str, str], error
         customer=visit.customer,
         profile=request.app.store.people.known(visit.customer.key).customer,
         questions={code: ask for service in services for code, ask in service.questions.items()},
-        is_told=is_told(request.app, visit),
+        notice=notice_of(request.app, appointment),
         form=form,
         offer=offer,
         error=message,

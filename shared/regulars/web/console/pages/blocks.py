@@ -48,7 +48,9 @@ def remove_block(request: ConsoleRequest) -> Response:
     for block in app.store.diary.blocks(Span.of_days(day, day, app.settings.timezone)):
         if block.id == request.field("block"):
             edit_block(app, RemoveBlock(block=block))
-    return redirect(url("/diary", **{name: request.field(name) for name in ("date", "view", "staff")}, done="unblocked"))
+    return redirect(
+        url("/diary", **{name: request.field(name) for name in ("date", "view", "staff")}, done="unblocked")
+    )
 
 
 def _block(request: ConsoleRequest) -> Block:

@@ -75,7 +75,9 @@ def _quote(business: Business, form: Mapping[str, str]) -> Quote:
     chosen = {code: form[f"service_{code}"] for code in business.services if form.get(f"service_{code}")}
     if not chosen:
         raise BadInput("Choose a service.")
-    return quote(business, [(code, option if business.services[code].options else "") for code, option in chosen.items()])
+    return quote(
+        business, [(code, option if business.services[code].options else "") for code, option in chosen.items()]
+    )
 
 
 def _questions(business: Business, wanted: Quote) -> dict[str, str]:
