@@ -361,10 +361,36 @@ class WaitingListOffer(DiaryFlow):
         return is_in_doubt
 
 
+class OwnerCloses(DiaryFlow):
+    """The owner has been shown who is booked on Wednesday, and says yes to closing it."""
+
+    settings = (("owner_ids", "boss"),)
+
+    def prepare(self):
+        super().prepare()
+        closing = {"route": "owner_diary", "owner_wants": "close", "owner_when": "Wednesday"}
+        self.world.says("boss", "We're closed on Wednesday", understood=closing)
+
+    def act(self):
+        self.rig.echoes = True
+        self.say("boss", "yes")
+        self.rig.drain()
+
+    again = act
+
+    def check(self):
+        diary, days = self.rig.app.store.diary, Span(NOW, self.start + timedelta(days=1))
+        exactly([each.status for each in diary.of(key_of(self.booked))], ["cancelled"], "appointments")
+        exactly([block.staff for block in diary.blocks(days)], ["*"], "blocks")
+        reports = [each["status"] for each in self.world.outgoing("boss") if each["text"].startswith("Cancelled")]
+        exactly(reports, ["sent"], "reports")
+        return self.told_once(self.booked, "cancel")
+
+
 FLOWS = (
     *(DmBurst, DmBurstWithMarkers, DmBurstWithNoEchoes, JsonMessage, BirthdayEmail),
     *(RecordCommit, ReviewApproval, HandOff, Import, Erasure),
-    *(Reminder, WaitingListOffer),
+    *(Reminder, WaitingListOffer, OwnerCloses),
 )
 
 

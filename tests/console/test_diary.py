@@ -136,3 +136,13 @@ def test_closing_cancels_those_shown_once_though_the_work_fails_halfway(salon, m
     told, not_told, left = said(salon)[-1].split("\n\n")
     assert ("maya" in told, "Tom" in not_told, "Late" in left) == (True, True, True)
     assert {item["status"] for item in salon.outgoing("boss")} == {"sent"}
+
+
+def test_the_owner_is_answered_and_a_newcomer_is_told_by_text(world):
+    shop = world("salon", scripted=True, connected=True, owner_ids="sms:+12025550100")
+    assert "A notice to them is queued" in add(shop, "Maya", "10:00", contact="+1 202 555 0142").text
+    off = {"route": "owner_diary", "owner_wants": "close", "owner_when": "tomorrow", "owner_staff": "Ana"}
+    assert "Maya" in shop.dm("sms", "+12025550100", "Ana is off tomorrow", understood=off)[0]
+    shop.dm("sms", "+12025550100", "yes")
+    assert shop.platforms.texts("sms", "+12025550100")[-1].startswith("Cancelled, with a notice queued")
+    assert ["cancel" in text for text in shop.platforms.texts("sms", "+12025550142")] == [False, True]

@@ -160,7 +160,8 @@ class Style:
         first, last = self.date_of(span.start), self.date_of(span.end - timedelta(microseconds=1))
         if span == Span.of_days(first, last, self.zone):
             return f"{self.day(first)}, all day" if first == last else f"{self.day(first)} to {self.day(last)}"
-        return f"{self.full(span.start)} to {self.clock(span.end) if first == last else self.full(span.end)}"
+        until = "midnight" if span.end == Span.of_days(last, last, self.zone).end else self.clock(span.end)
+        return f"{self.full(span.start)} to {until if first == last else f'{self.day(last)}, {until}'}"
 
     def items(self, items: Sequence[BookedItem]) -> str:
         return items_in_words(items, self.business.in_language("en"))
