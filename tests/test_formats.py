@@ -24,6 +24,7 @@ from regulars.domain.business_state import BusinessState, Published
 from regulars.domain.consent import Consent
 from regulars.domain.conversation import Conversation
 from regulars.domain.customers import Customer
+from regulars.domain.diary import Appointment, StaffDay, Wait
 from regulars.domain.events import RawEvent
 from regulars.domain.facts import Fact
 from regulars.domain.messages import Message, Turn
@@ -46,7 +47,11 @@ from tests.formats.frozen import (
 from tests.formats.write import SETTINGS
 
 FIXTURES = Path(__file__).with_name("formats")
+ADDED = FIXTURES / "added"  # Exports with the kinds of row that came after their format's first release.
 ROW_TYPES = {
+    "APPT#": Appointment,
+    "WAIT#": Wait,
+    "D#": StaffDay,
     "HEAD": Conversation,
     "M#": Message,
     "T#": Turn,
@@ -135,14 +140,26 @@ def test_a_local_folder_and_its_wakes_are_carried_on_from(world, folder, tmp_pat
     carry_on(shop, folder)
 
 
-def test_the_newest_fixture_holds_every_kind_of_a_customers_rows():
-    lines = (FIXTURES / str(backup.FORMAT) / "export.jsonl").read_text().splitlines()
+def test_the_newest_fixtures_hold_every_kind_of_a_customers_rows():
+    exports = [FIXTURES / str(backup.FORMAT) / "export.jsonl", *ADDED.glob("*.jsonl")]
+    lines = [line for export in exports for line in export.read_text().splitlines()]
     keys = [row["item"]["sk"]["S"] for row in map(json.loads, lines) if row.get("table") == "main"]
     kinds = [
         value for name, value in vars(layout).items() if name.isupper() and isinstance(value, str) and "#" in value
     ]
 
     assert [kind for kind in kinds if not any(key.startswith(kind) for key in keys)] == []
+
+
+def test_a_diary_is_restored_with_its_times_taken_and_its_waiting_list(world):
+    shop = world("salon")
+    with (ADDED / "diary.jsonl").open("rb") as file:
+        backup.restore(shop.app, file)
+
+    (booked,) = shop.call("GET", "/appointments?date=2027-03-20").json["items"]
+    assert (booked["user_id"], booked["start"], booked["price"]) == ("sam", "2027-03-20T09:00:00+00:00", "14.00")
+    assert shop.call("POST", "/appointments", booked | {"user_id": "lee"}).status == 409
+    assert [wait.customer for wait in shop.app.store.diary.waiting()] == [layout.key_of("kim")]
 
 
 def test_the_released_fixtures_are_unchanged_byte_for_byte():
@@ -160,7 +177,9 @@ def written_back(item):
     return data_of({"data": {"B": b64encode(data["B"])} if "B" in data else data})
 
 
-@pytest.mark.parametrize("export", [FROZEN / "export.jsonl", BUSY / "export.jsonl"], ids=["quiet", "busy"])
+@pytest.mark.parametrize(
+    "export", [FROZEN / "export.jsonl", BUSY / "export.jsonl", ADDED / "diary.jsonl"], ids=["quiet", "busy", "diary"]
+)
 def test_a_row_that_is_read_and_written_back_keeps_every_key_and_value(export):
     items = exported_items(export)
 

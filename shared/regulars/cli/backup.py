@@ -40,8 +40,14 @@ def restore(
     """Bring back an export. What was under way in it waits for you, so that nothing is sent twice."""
     with open_app(publishes=False) as (app, _), file.open("rb") as read:
         done = backup.restore(app, read, replace=replace)
+        displaced = [visit for each in done.displaced if (visit := app.store.diary.find(each.id))]
+        zone = app.settings.timezone
     out.print(f"Restored {done.rows:,} rows, with {done.customers:,} customers.")
     if done.waiting:
         out.print(f"Under way at the export, and now waiting in the console or `regulars replay`: {done.waiting:,}.")
     if done.birthdays:
         out.print(f"Birthdays today that get no greeting, since they may have had one: {done.birthdays:,}.")
+    for visit in displaced:
+        who, start = visit.customer.conversation, visit.appointment.start.astimezone(zone)
+        what = f"{who.name or who.id} at {start:%Y-%m-%d %H:%M} was moved or cancelled during the export."
+        out.print(safe(f"{what} It is cancelled here, so ask them which.", "yellow"))

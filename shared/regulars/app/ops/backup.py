@@ -18,8 +18,10 @@ from regulars.adapters.store.table import Item, Table
 from regulars.app.app import App
 from regulars.app.customers.erase import being_erased, finish_erasure
 from regulars.app.ops import restoring
+from regulars.app.ops.restoring_diary import mend_diary
 from regulars.domain.business_state import BusinessState
 from regulars.domain.consent import Consent
+from regulars.domain.diary import Appointment
 from regulars.domain.erasure import Erasure
 from regulars.domain.errors import BadInput, Conflict
 from regulars.domain.records import Record
@@ -39,6 +41,8 @@ class Restored:
     """Messages and turns that were under way, and now wait for the owner."""
     birthdays: int = 0
     """Today's that are not greeted, since they may have been."""
+    displaced: list[Appointment] = field(default_factory=list)
+    """Moved or cancelled during the export, which has another at their time. They come back cancelled."""
 
 
 def export(app: App, file: BinaryIO) -> int:
@@ -69,6 +73,7 @@ def restore(app: App, file: BinaryIO, *, replace: bool = False) -> Restored:
         _require_empty(app, before)
     fetched = restoring.fetched_birthdays(app)
     kept_back = _put_plain_rows(app, file, opt_outs=_clear(app))
+    done.displaced = mend_diary(app.store.table, kept_back.read_order)
     # A runner finds work only through the shop's state and a conversation's row, so these come when all else is in.
     done.birthdays = restoring.pass_over_birthdays(app, fetched)
     app.store.table.put_many(kept_back.state)
@@ -89,6 +94,7 @@ class _KeptBack:
     state: list[Row] = field(default_factory=list)
     reminders: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
     """By customer, the records whose reminder has fallen due."""
+    read_order: dict[table.Key, int] = field(default_factory=dict)
 
 
 def _put_plain_rows(app: App, file: BinaryIO, opt_outs: set[table.Key]) -> _KeptBack:
@@ -108,6 +114,8 @@ def _main_row(app: App, row: Row, opt_outs: set[table.Key], kept_back: _KeptBack
     """What to write for this row of the export at once, if anything."""
     store, item = app.store, Item(row)
     key = item.key
+    if key.sk == layout.HEAD or key.sk.startswith(layout.APPOINTMENTS):
+        kept_back.read_order[key] = len(kept_back.read_order)
     if key == ("SHOP", "STATE"):
         kept_back.state.append(row)
         return None
