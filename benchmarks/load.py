@@ -14,7 +14,7 @@ import tempfile
 import threading
 import time
 from collections import Counter, defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from itertools import count
 from pathlib import Path
@@ -42,6 +42,7 @@ TIMEOUT = 30  # In place of the template's, so that a killed runner's lease ends
 BURSTS = (3, 2, 4, 1)  # Each customer's ten messages.
 PATIENCE = 1800
 _processes = multiprocessing.get_context("forkserver")
+_processes.set_forkserver_preload(["infra.ministack", "regulars.agent.graph", "harness.crash.witness"])
 _handler = None
 
 
@@ -144,6 +145,17 @@ class Run:
                 self._runners[number] = self._start_runner()
                 self.counts["SIGKILLs"] += 1
 
+    @contextmanager
+    def killing(self, every):
+        stop = threading.Event()
+        killer = threading.Thread(target=self._kill_runners, args=(stop, every), daemon=True)
+        killer.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            killer.join()
+
     def _message(self, channel, address):
         self.said[channel, address].append(next(self._tags))
         return self.outside.inbound.message(channel, address, self.said[channel, address][-1])
@@ -163,24 +175,25 @@ class Run:
             (("messenger", "instagram", "whatsapp")[n % 3], f"US.{n}" if n % 3 == 2 else f"{n}")
             for n in range(customers)
         ]
-        stop, late = threading.Event(), []
-        killer = threading.Thread(target=self._kill_runners, args=(stop, kill_every), daemon=True)
-        killer.start()
-        for wave in range(len(BURSTS)):
-            sizes = [BURSTS[(wave + n) % len(BURSTS)] for n in range(customers)]
-            bursts = [[self._message(*person) for _ in range(size)] for person, size in zip(people, sizes, strict=True)]
-            again = set(self._dice.sample([webhook.body for burst in bursts for webhook in burst], sum(sizes) // 5))
-            self.counts.update(messages=sum(sizes), redelivered=len(again))
-            posts = [each for burst in bursts for each in ([burst, burst[:1]] if burst[0].body in again else [burst])]
-            for each in late + self._echoes():
-                posts.insert(self._dice.randrange(len(posts)), each)
-            late = [[webhook] for burst in bursts for webhook in burst[1:] if webhook.body in again]
-            self._webhooks.map(post, posts, chunksize=1)
-            while self._backlog():  # Or most of a customer's messages would be answered in one reply.
-                time.sleep(0.5)
-        self._webhooks.map(post, late)
-        stop.set()
-        killer.join()
+        late = []
+        with self.killing(kill_every):
+            for wave in range(len(BURSTS)):
+                sizes = [BURSTS[(wave + n) % len(BURSTS)] for n in range(customers)]
+                bursts = [
+                    [self._message(*person) for _ in range(size)] for person, size in zip(people, sizes, strict=True)
+                ]
+                again = set(self._dice.sample([webhook.body for burst in bursts for webhook in burst], sum(sizes) // 5))
+                self.counts.update(messages=sum(sizes), redelivered=len(again))
+                posts = [
+                    each for burst in bursts for each in ([burst, burst[:1]] if burst[0].body in again else [burst])
+                ]
+                for each in late + self._echoes():
+                    posts.insert(self._dice.randrange(len(posts)), each)
+                late = [[webhook] for burst in bursts for webhook in burst[1:] if webhook.body in again]
+                self._webhooks.map(post, posts, chunksize=1)
+                while self._backlog():  # Or most of a customer's messages would be answered in one reply.
+                    time.sleep(0.5)
+            self._webhooks.map(post, late)
         self.settle()
 
     def settle(self):
@@ -253,7 +266,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="400 messages from 40 customers")
     customers, kill_every, probes = (40, 20, 6) if parser.parse_args().short else (500, 40, 20)
-    _processes.set_forkserver_preload(["infra.ministack", "regulars.agent.graph", "harness.crash.witness"])
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as cleanup:
         run, started = Run(Path(scratch), cleanup), time.monotonic()
         run.crowd(customers, kill_every)

@@ -163,3 +163,16 @@ def test_the_commands_say_what_they_did(clock, tmp_path, monkeypatch, capsys):
     assert "4 added, 1 changed, 0 unchanged, 1 skipped." in services.text
     assert "3 added, 0 changed, 0 unchanged, 1 in the past, 2 skipped." in booked.text
     assert "Skipped row 3: Bo Lee at 2027-03-30 10:30" in booked.text
+
+
+def test_a_spare_column_a_blank_price_and_trailing_spaces_change_nothing():
+    sheet = b"No,Service,Short,Medium,Long,Duration\n1,Cutting,,,,\n2,Cut,40,,55,45/60/75\n"
+    events = (FILES / "appointments.ics").read_bytes()
+
+    (cut,) = read_services(sheet).rows
+
+    assert (cut.category, [(rate.option, rate.minutes) for rate in cut.rates]) == (
+        "Cutting",
+        [("Short", 45), ("Long", 75)],
+    )
+    assert read_appointments(events.replace(b"\n", b"  \n")) == read_appointments(events)

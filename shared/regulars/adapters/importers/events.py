@@ -45,7 +45,8 @@ def bookings_in(text: str, report: ReadingLog) -> list[Booking]:
 
 
 def _events(text: str) -> list[icalendar.Component]:
-    document = text.strip(" \t\n\x1a").encode()
+    unfolded = re.sub(r"\n[ \t]", "", text)
+    document = "\n".join(line.rstrip(" \t\x1a") for line in unfolded.split("\n")).strip().encode()
     try:
         if ical.is_whole(document):
             calendars = icalendar.Calendar.from_ical(document, multiple=True)

@@ -86,7 +86,8 @@ class _Sheet:
 
     def add(self, row: Row) -> None:
         name = one_line(row.get(_NAME))
-        if sum(bool(cell.strip()) for cell in row.cells) == 1 and (heading := name or row.get(_CATEGORY)):
+        says_more = row.get(f"{_LENGTH} {_OPTION}") or any(map(row.at, self._price_places))
+        if not (says_more or (name and row.get(_CATEGORY))) and (heading := name or row.get(_CATEGORY)):
             self._category = one_line(heading).strip("-=*:# ")
             self._report.warn(row.number, f"{quoted(heading)} has no price or length, so it was read as a heading.")
             return
@@ -112,7 +113,10 @@ class _Sheet:
         if place is None:
             return tuple(rates)
         cell = row.at(place)
-        cells = cell.split("/") if cell.count("/") == len(rates) - 1 else [cell] * len(rates)
+        cells = cell.split("/")
+        if len(cells) == len(self._options):
+            cells = [each for each, at in zip(cells, self._options, strict=True) if not is_placeholder(row.at(at))]
+        cells = cells if len(cells) == len(rates) else [cell] * len(rates)
         lengths = [minutes_in(each, row.header.titles[place]) for each in cells]
         return tuple(rate.replace(minutes=minutes) for rate, minutes in zip(rates, lengths, strict=True))
 

@@ -1,7 +1,8 @@
 """Free times, and why any other time is not one."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cached_property
@@ -46,6 +47,14 @@ class _Taken:
         with_gap = Span(span.start, span.end + gap)
         is_booked = any(map(with_gap.overlaps, self.bookings_with_gaps))
         return is_booked or any(map(span.overlaps, self.blocks)) or any(map(span.overlaps, self.outside))
+
+    def clear_of(self, starts: list[datetime], length: timedelta, gap: timedelta) -> list[datetime]:
+        """Those of these sorted starts that nothing is in the way of. It is `is_in_the_way` for a whole day at once."""
+        clear = list(starts)
+        for spans, needed in ((self.bookings_with_gaps, length + gap), (self.blocks + self.outside, length)):
+            for start, end in spans:
+                del clear[bisect_right(clear, start - needed) : bisect_left(clear, end)]
+        return clear
 
 
 @dataclass(frozen=True)
@@ -113,7 +122,7 @@ class Schedule:
             return Reason.TAKEN
         return Reason.CALENDAR_UNREAD if self.outside.is_unread(staff) else None
 
-    def _free_starts(self, quote: Quote, staff: str, hours: Span) -> Iterator[datetime]:
+    def _free_starts(self, quote: Quote, staff: str, hours: Span) -> list[datetime]:
         """Each step from the start of these hours, and the moment that each appointment leaves free."""
         length, gap = timedelta(minutes=quote.minutes), timedelta(minutes=quote.gap_minutes)
         step = timedelta(minutes=self.business.diary.step_minutes)
@@ -121,9 +130,7 @@ class Schedule:
         starts = {hours.start + step * number for number in range((hours.end - hours.start) // step + 1)}
         starts |= {booking.end for booking in taken.bookings_with_gaps}
         earliest, latest = max(hours.start, self.earliest(quote)), hours.end - length
-        for start in sorted(starts):
-            if earliest <= start <= latest and not taken.is_in_the_way(Span(start, start + length), gap):
-                yield start
+        return taken.clear_of(sorted(start for start in starts if earliest <= start <= latest), length, gap)
 
     def _taken(self, staff: str, around: Span) -> _Taken:
         days = [day for each in around.utc_dates for day in self._by_date.get(each, ()) if _binds(day.staff, staff)]
