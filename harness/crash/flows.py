@@ -387,10 +387,55 @@ class OwnerCloses(DiaryFlow):
         return self.told_once(self.booked, "cancel")
 
 
+class Booking(Flow):
+    """The yes to a summary."""
+
+    business = "salon"
+    said, left = ("Book",), (10,)
+    confirmation = "You're booked in"
+
+    def model(self):
+        entries = {
+            "Book": {"intent": "book", "services": [{"code": "brows"}], "when": "Saturday at 10am"},
+            "Move": {"intent": "move", "when": "Saturday at 2pm"},
+            "Drop": {"intent": "cancel"},
+        }
+        return witness(understood={said: {"route": "booking", "appointments": [e]} for said, e in entries.items()})
+
+    def prepare(self):
+        for text in self.said:
+            self.world.send("u1", text)
+
+    def act(self):
+        self.say("u1", "yes please")
+        self.rig.drain()
+
+    again = act
+
+    def check(self):
+        diary = self.rig.app.store.diary
+        days = diary.days(Span(NOW, NOW + timedelta(days=7)))
+        exactly([booked.start.hour for day in days for booked in day.bookings], list(self.left), "in the days")
+        (appointment,) = diary.of(key_of("u1"))
+        exactly([appointment.start.hour] * (appointment.status == "booked"), list(self.left), "booked")
+        told = [reply["status"] for reply in self.world.outgoing("u1") if reply["text"].startswith(self.confirmation)]
+        exactly(told, ["sent"], "confirmations")
+
+
+class Moving(Booking):
+    said, left = ("Book", "yes", "Move"), (14,)
+    confirmation = "Changed"
+
+
+class Cancelling(Booking):
+    said, left = ("Book", "yes", "Drop"), ()
+    confirmation = "Cancelled"
+
+
 FLOWS = (
     *(DmBurst, DmBurstWithMarkers, DmBurstWithNoEchoes, JsonMessage, BirthdayEmail),
     *(RecordCommit, ReviewApproval, HandOff, Import, Erasure),
-    *(Reminder, WaitingListOffer, OwnerCloses),
+    *(Reminder, WaitingListOffer, OwnerCloses, Booking, Moving, Cancelling),
 )
 
 

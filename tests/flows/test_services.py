@@ -92,7 +92,7 @@ def test_the_link_waits_for_the_price_and_the_slots_and_goes_once(shop):
     shop.model.always["personalize"] = {"message": f"Book at {LINK}"}
     assert shop.says("u1", "book me in", understood=BOOK)["reply"].startswith("Which service")
     assert LINK not in shop.says("u1", "tint", understood=BOOK | {"details": ["s1"]}, written=PRICE)["reply"]
-    assert LINK not in shop.says("u1", "ok book it", understood=BOOK | {"slots": CIVIC})["reply"]  # They named no car.
+    assert not shop.says("u1", "hm", understood={"route": "chat", "slots": CIVIC})["reply"].endswith(LINK)  # No car.
 
     assert shop.says("u1", "2019 civic", understood={"route": "chat", "slots": CIVIC})["reply"].endswith(LINK)
     assert "link I sent earlier" in shop.says("u1", "so how do I book", understood=BOOK)["reply"]
@@ -177,6 +177,23 @@ def test_a_hair_salon_runs_from_a_folder_alone(world, tmp_path):
     assert priced == ["Here is what we say about “Haircut”. A cut and finish is £45."]
     assert salon.dm("whatsapp", "GB.1", "I'd like to book")[0].endswith("How long is your hair?")
     assert salon.dm("whatsapp", "GB.1", "shoulder length")[0].endswith("https://salon.example/book")
+
+
+def test_a_slot_is_asked_once_and_only_where_it_applies(shop):
+    slots = {"hair": {"description": "their hair's length", "ask": "How long is your hair?"}}
+    shop.configure(booking={"link": LINK, "needs_pricing": False, "slots": slots})
+
+    assert shop.says("u1", "book me in", understood=BOOK)["reply"].endswith("How long is your hair?")
+    assert shop.says("u1", "just book it", understood=BOOK)["reply"].endswith(LINK)
+    assert shop.says("u2", "book lashes", understood=BOOK | {"needless_slots": ["hair"]})["reply"].endswith(LINK)
+
+
+def test_a_priced_detail_is_not_listed_as_a_service(shop):
+    shop.configure(details={"parking": {"title": "Parking", "text": "Parking is $2 an hour."}})
+
+    shop.says("u1", "book me in", understood=BOOK)
+
+    assert "Parking" not in shop.model.prompts("personalize")[0]
 
 
 def test_a_built_in_route_can_be_given_another_action(shop):

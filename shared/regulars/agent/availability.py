@@ -1,11 +1,13 @@
 """Free times, from the store and from outside calendars. It lies here so that actions and use cases can call it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from regulars.agent.services import Services
 from regulars.domain.business import Business
 from regulars.domain.diary import FreeTime, Outside, Quote, Reason, Schedule, Span, all_staff, staff_for
+from regulars.domain.messages.outgoing import OfferedTime
 from regulars.ports import Busy
 
 
@@ -73,6 +75,17 @@ def why_not(
         return broken_rule
     span = Span(start, start.astimezone(UTC) + timedelta(minutes=quote.minutes + quote.gap_minutes))
     return _load(services, business, span, now, ignore).why_not(quote, start, staff)
+
+
+def are_still_free(services: Services, business: Business, times: Sequence[OfferedTime], now: datetime) -> bool:
+    """Whether none of the times in a reply that has waited has passed, or gone to someone else."""
+    if not times:
+        return True
+    around = Span(min(each.start for each in times), max(each.end for each in times))
+    schedule = Schedule(
+        business, services.settings.timezone, now, services.store.diary.days(around), ignore=times[0].ignore
+    )
+    return now <= around.start and not any(schedule.overlaps(each.staff, Span(each.start, each.end)) for each in times)
 
 
 def _load(services: Services, business: Business, span: Span, now: datetime, ignore: str) -> Schedule:

@@ -45,9 +45,10 @@ def compose(plan: Plan, body: Body, situation: Situation) -> Proposal:
     ids = (*(message.id for message in situation.memories.history), *situation.burst.ids, context.reply_id)
     plan = plan.remembering(window=ids[-WINDOW:], last_reply=context.reply_id, at=context.now)
     text = _joined(plan, body, main, introduction, situation)
+    grounds = grounds_of(business, text, plan.details, is_model_written=bool(body.prose))
     return plan.proposal.replace(
         text=text,
-        grounds=grounds_of(business, text, plan.details, is_model_written=bool(body.prose)),
+        grounds=tuple(dict.fromkeys((*plan.proposal.grounds, *grounds))),
         recommendations=tuple(map(recommendation, body.picks)),
         marks=_marks(plan, main, introduction),
         timezone=situation.person.zone.key,

@@ -14,6 +14,7 @@ from regulars.domain.business import INSTRUCTIONS, Business, RecordKind
 from regulars.domain.business_state import BusinessState
 from regulars.domain.catalog import Catalog
 from regulars.domain.conversation import Conversation
+from regulars.domain.diary import Appointment, Wait
 from regulars.domain.errors import ServiceError
 from regulars.domain.messages import Message
 from regulars.domain.silence import Silence
@@ -73,6 +74,14 @@ class Context:
     def kinds(self) -> dict[str, RecordKind]:
         skills = self.business.skills_of(owner=self.is_owner)
         return {name: kind for name, kind in self.business.records.items() if name in skills}
+
+    @cached_property
+    def appointments(self) -> list[Appointment]:
+        return self.store.diary.of(self.lease.key)
+
+    @cached_property
+    def waits(self) -> list[Wait]:
+        return self.store.diary.waits_of(self.lease.key)
 
     @property
     def keeps_instructions(self) -> bool:

@@ -11,6 +11,7 @@ from regulars.domain.diary import Edit
 from regulars.domain.effects import AnyEffect
 from regulars.domain.guardrail import Source
 from regulars.domain.messages import Milestone, Receipt, Recommendation
+from regulars.domain.messages.outgoing import OfferedTime
 from regulars.domain.products import Product
 from regulars.domain.quoting import as_sentence
 from regulars.domain.records import Record
@@ -40,6 +41,11 @@ class Proposal(Value):
     deleted: tuple[Record, ...] = ()
     diary: tuple[Edit, ...] = ()
     """The commit applies all of them, or commits nothing and has the turn run again."""
+    binding: tuple[str, ...] = ()
+    """The lines that tell them of those edits, or of what a yes would do. Without them, neither holds."""
+    times: tuple[OfferedTime, ...] = ()
+    notice: str = ""
+    """For the owner, who need do nothing about it: a headline, and below it the detail."""
     effects: tuple[AnyEffect, ...] = ()
     """The commit puts them in the outbox, behind the reply."""
     timezone: str = ""
@@ -128,6 +134,9 @@ class Plan:
 
     def remembering(self, **changes: Any) -> Self:
         return self.proposing(short_term=self.proposal.short_term.replace(**changes))
+
+    def resting_on(self, ground: str) -> Self:
+        return self.proposing(grounds=(*self.proposal.grounds, ground))
 
     def opening_with(self, *lines: str) -> Self:
         return self.replace(before=(*self.before, *lines))

@@ -93,7 +93,9 @@ def _done(evidence: Evidence, plan: Plan, situation: Situation) -> Iterator[str]
     yield from (f"We add: {line[:300]}" for line in (*plan.before, *plan.after, plan.ask) if line)
     if evidence.picks:
         yield f"We list with price and link: {'; '.join(product.name[:60] for product in evidence.picks)}"
-    if "link" in situation.context.conversation.marks:
+    if situation.business.has_diary:
+        yield "Can book, move and cancel appointments in this chat, when asked"
+    elif "link" in situation.context.conversation.marks:
         yield "Sent the booking link earlier"
     elif situation.business.booking.link:
         yield "Can send a booking link"

@@ -51,6 +51,12 @@ ROUTES = {
     "personal": Route(action="ignore", description="a friend's or relative's private talk with the owner"),
     "unrelated": Route(action="ignore", description="spam or a sales pitch, nothing to do with the business"),
 }
+_WITH_A_DIARY = {
+    "booking": "asks what is free, or wants to book, move, cancel or check an appointment, is running late, or answers"
+    " our question, reminder or offer about one",
+    "hand_off": "complains, or wants a human, a refund, or an order of goods changed. Never for moving or cancelling an"
+    " appointment",
+}
 
 
 class Detail(Section):
@@ -290,7 +296,11 @@ class Business(Section):
     def route(self, name: str) -> Route:
         """A built-in route with the business's changes on top, or one of its own."""
         changes = self.routes[name].model_dump(exclude_defaults=True) if name in self.routes else {}
+        if self.has_diary and name in _WITH_A_DIARY:
+            changes = {"description": _WITH_A_DIARY[name]} | changes
         route = ROUTES.get(name, Route()).replace(**changes)
+        if self.has_diary and route.action == "book":
+            return route.replace(action="appointments")
         return route.replace(action=route.action or "answer")
 
     @property

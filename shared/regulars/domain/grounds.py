@@ -1,5 +1,6 @@
 """Digests of the business's own words that a reply rests on, by which a waiting reply is seen to be out of date."""
 
+import json
 from collections.abc import Iterable
 from hashlib import sha256
 
@@ -11,11 +12,18 @@ def grounds_of(business: Business, reply: str, details: Iterable[str], *, is_mod
     used += [line for line in _printed_lines(business) if business.translated(line) in reply]
     if is_model_written:
         used.append(_about(business))
+    if is_model_written and (business.services or business.hours.is_ever_open):
+        used.append(_diary(business))
     return tuple(map(_digest, used))
 
 
+def diary_ground(business: Business) -> str:
+    """For a reply that names hours, services, staff or times."""
+    return _digest(_diary(business))
+
+
 def still_stand(grounds: Iterable[str], business: Business) -> bool:
-    words = [*map(_whole, business.details.values()), *_printed_lines(business), _about(business)]
+    words = [*map(_whole, business.details.values()), *_printed_lines(business), _about(business), _diary(business)]
     return set(grounds) <= set(map(_digest, words))
 
 
@@ -25,6 +33,11 @@ def _whole(detail: Detail) -> str:
 
 def _about(business: Business) -> str:
     return "\n".join((business.name, business.about, business.owner, business.reply_to, business.postal_address))
+
+
+def _diary(business: Business) -> str:
+    keys = business.model_dump(mode="json", include={"hours", "services", "staff", "diary"}, exclude_defaults=True)
+    return json.dumps(keys, sort_keys=True)
 
 
 def _printed_lines(business: Business) -> list[str]:

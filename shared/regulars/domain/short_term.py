@@ -5,7 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from regulars.domain.answers import Answer
 from regulars.domain.base import Value
+from regulars.domain.diary.requests import Request
 from regulars.domain.records import RecordDraft
 
 WINDOW = 8
@@ -20,6 +22,8 @@ class Question(Value):
     """Of the facts, products, records or messages that it is about."""
     then: Literal["change", "delete"] = "change"
     fields: dict[str, str] = Field(default_factory=dict)
+    read_by_code: tuple[Answer, ...] = ("yes", "no", "cancel")
+    """The bare answers that need no model."""
 
 
 class ShortTerm(Value):
@@ -34,6 +38,9 @@ class ShortTerm(Value):
     last_record: str = ""
     language: str = ""
     slots: dict[str, str] = Field(default_factory=dict)
+    slots_asked: tuple[str, ...] = ()
     wants_booking: bool = False
+    request: Request | None = None
+    requests_to_come: tuple[Request, ...] = ()
     avoid: tuple[str, ...] = ()
     """What they asked to leave out, or a diet to fit. It still holds for "anything else?"."""

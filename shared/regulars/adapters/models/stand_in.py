@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from regulars.adapters.models.stand_in_diary import read_diary
 from regulars.domain.business import RecordKind
 from regulars.domain.usage import Meter, ModelCall
 from regulars.domain.words import terms
@@ -80,12 +81,15 @@ def _understand(given: Inputs) -> dict[str, Any]:
         routes = ["operations"]
     if last.endswith(business.texts.offer_booking) and _find(r"^(yes|sure|ok)", text):
         routes = ["booking"]
+    diary = read_diary(text, given) if business.has_diary else {}
+    if diary and routes[:1] not in (["hand_off"], ["call"]):
+        routes = [diary.pop("route")]
     wanted = _find(r"(?:do you (?:have|sell)|looking for) ([^.?!]+?)(?= for | under | without |[.?!]|$)", text)
     is_specific = bool(wanted and set(terms(wanted[1])) - _VAGUE)
     forgets = _find(r"\bforget (.+)", text)
     known = [(key, set(terms(fact.text))) for key, fact in given["facts"].items()]
     meant = [key for key, about in known if about & set(terms(forgets[1]))] if forgets else []
-    return {
+    return diary | {
         "route": "records" if records else next(iter(routes), "chat" if "chat" in given["routes"] else "closing"),
         "details": details,
         "wants": wanted[1] if wanted and is_specific else "",

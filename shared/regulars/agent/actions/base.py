@@ -1,6 +1,6 @@
 """What an action is."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from regulars.agent.context import Context, Setup
 from regulars.agent.plan import Plan
-from regulars.agent.situation import Situation
+from regulars.agent.situation import Memories, Situation
 from regulars.domain.allergens import Statements
 
 
@@ -64,6 +64,8 @@ class Action:
     unused_fields: Callable[[Setup], Collection[str]] = lambda setup: ()
     prompt: str = ""
     """What the model is told of those fields: a Jinja2 template, given `business`, `kinds`, `fields` and `language`."""
+    scene: Callable[[Context, Memories], Iterable[tuple[str, str]]] = lambda context, memories: ()
+    """What the model is shown of this customer, as labels and their texts."""
     questions: Mapping[str, str] = field(default_factory=dict)
     """Each kind of question that it asks, as the model is told of it."""
     guess: Callable[[Context, str, Statements], Mapping[str, Any]] = lambda context, words, statements: {}

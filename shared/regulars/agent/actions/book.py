@@ -1,4 +1,4 @@
-"""Leads to the booking link. It goes out once the price has been sent and every slot is known; then only on request."""
+"""Leads to the booking link. It goes out once the price is sent and each slot is asked; then only on request."""
 
 from datetime import timedelta
 
@@ -20,6 +20,7 @@ _MOST_SERVICES = 12
 
 class Form(BaseModel):
     slots: list[Named] = []
+    needless_slots: list[str] = []
     resend_link: bool = False
 
 
@@ -29,6 +30,7 @@ slots: only what is new or changed, as they state it or a photo shows it:
 {% for name, slot in business.booking.slots.items() %}
 - {{ name }}: {{ slot.description }}
 {% endfor %}
+needless_slots: the names of those that have no bearing on the service that they want.
 {% endif %}
 resend_link: true if they ask for the booking link again.
 """
@@ -39,8 +41,13 @@ _WITH_LINK = "they want to book. In one line, name what for, without saying that
 
 def lead_to_booking(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     short_term, told = plan.proposal.short_term, _slots_told(situation)
-    plan = plan.remembering(slots=short_term.slots | told)
-    is_routed, goes_on = routing.action is ACTION, short_term.wants_booking and told
+    needless = [
+        name for name in situation.reading.form(Form).needless_slots if name in situation.business.booking.slots
+    ]
+    plan = plan.remembering(
+        slots=short_term.slots | told, slots_asked=tuple(sorted({*short_term.slots_asked, *needless}))
+    )
+    is_routed, goes_on = routing.action is ACTION, short_term.wants_booking and (told or needless)
     if plan.ask or not (is_routed or goes_on or situation.reading.form(Form).resend_link):
         return plan
     plan = plan.proposing(route=plan.route if is_routed else "booking")
@@ -52,23 +59,35 @@ def lead_to_booking(plan: Plan, situation: Situation, routing: Routing) -> Plan:
 
 
 def _next_step(plan: Plan, situation: Situation) -> Plan:
-    business, known = situation.business, plan.proposal.short_term.slots
-    ask = next((slot.ask for name, slot in business.booking.slots.items() if name not in known), "")
+    business = situation.business
     if business.booking.needs_pricing and not _was_sent("pricing", situation):
         if any(states_price(source.text) for source in plan.sources):
-            return plan.writing(_PRICE_FIRST).replace(ask=ask or business.say(business.texts.offer_booking))
+            plan = _asking_for_a_slot(plan.writing(_PRICE_FIRST), business)
+            return plan.replace(ask=plan.ask or business.say(business.texts.offer_booking))
         return plan.writing(_which_service(business)).replace(ask=business.say(business.texts.ask_service))
-    return plan.writing().replace(ask=ask) if ask else _with_link(plan, business)
+    asking = _asking_for_a_slot(plan.writing(), business)
+    return asking if asking.ask else _with_link(plan, business)
+
+
+def _asking_for_a_slot(plan: Plan, business: Business) -> Plan:
+    """Each is asked once, whether or not they answer."""
+    short_term = plan.proposal.short_term
+    settled = {*short_term.slots, *short_term.slots_asked}
+    name = next((name for name in business.booking.slots if name not in settled), None)
+    if name is None:
+        return plan
+    return plan.replace(ask=business.booking.slots[name].ask).remembering(slots_asked=(*short_term.slots_asked, name))
 
 
 def _with_link(plan: Plan, business: Business) -> Plan:
     plan = plan.writing(_WITH_LINK).adding(business.say(business.texts.booking_link, link=business.booking.link))
-    return plan.proposing(marks=(*plan.proposal.marks, "link")).remembering(wants_booking=False)
+    return plan.proposing(marks=(*plan.proposal.marks, "link")).remembering(wants_booking=False, slots_asked=())
 
 
 def _which_service(business: Business) -> str:
-    priced = [business.public_title(code) for code, detail in business.details.items() if states_price(detail.text)]
-    listed = f" ({', '.join(priced[:_MOST_SERVICES])})" if priced else ""
+    """A detail with a price may be about parking, so only `[services]` are named."""
+    names = [service.name for service in business.services.values()]
+    listed = f" ({', '.join(names[:_MOST_SERVICES])})" if names else ", without listing any"
     return f"they want to book. Ask which service{listed}, and write no URL."
 
 
@@ -86,13 +105,13 @@ def _was_sent(mark: Milestone, situation: Situation) -> bool:
 
 
 def _unused_fields(setup: Setup) -> list[str]:
-    return [] if setup.business.booking.slots else ["slots"]
+    return [] if setup.business.booking.slots else ["slots", "needless_slots"]
 
 
 ACTION = Action(
     "book",
     {Stage.FOLLOW_UP: lead_to_booking},
-    is_on=lambda setup: bool(setup.business.booking.link),
+    is_on=lambda setup: bool(setup.business.booking.link) and not setup.business.has_diary,
     form=Form,
     unused_fields=_unused_fields,
     prompt=PROMPT,

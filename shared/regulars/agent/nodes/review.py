@@ -5,6 +5,7 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from langgraph.types import Command, interrupt
 
+from regulars.agent.availability import are_still_free
 from regulars.agent.context import Context
 from regulars.agent.plan import Proposal
 from regulars.agent.state import Redo, State, stored
@@ -27,10 +28,10 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
     if decision.action == "redo" or (decision.action in ("send", "edit") and _records_moved(proposal, context)):
         feedback = decision.text if decision.action == "redo" else ""
         return Command(goto="load_user", update=State(redo=Redo(proposal.text, feedback)))
-    if decision.action == "send" and not still_stand(proposal.grounds, context.business):
+    if decision.action == "send" and _is_stale(proposal, context):
         return Command(goto="load_user", update=State(redo=Redo()))
     if decision.action == "edit":
-        proposal = _edited(proposal, decision.text, context)
+        proposal = _edited(_as_far_as_said(proposal, decision.text, unchanged), decision.text, context)
     elif decision.action == "hand_off":
         business = context.business.in_language(proposal.short_term.language)
         text = business.say(business.texts.handed_off) if context.received else ""
@@ -54,12 +55,32 @@ def _records_moved(proposal: Proposal, context: Context) -> bool:
     return any(versions.get(record.id, 0) != record.version - 1 for record in proposal.saved)
 
 
+def _is_stale(proposal: Proposal, context: Context) -> bool:
+    times_hold = are_still_free(context.services, context.business, proposal.times, context.now)
+    return not (times_hold and still_stand(proposal.grounds, context.business))
+
+
+def _as_far_as_said(proposal: Proposal, text: str, unchanged: ShortTerm) -> Proposal:
+    """Code cannot tell what a reworded line promises, so the diary stays as it is, and the owner's inbox says so."""
+    if all(line in text for line in proposal.binding):
+        return proposal
+    request = proposal.short_term.request or unchanged.request
+    short_term = proposal.short_term.replace(
+        request=request and request.replace(offered=(), chosen=None), question=None
+    )
+    if proposal.diary:
+        left_undone = f"You reworded this, so the diary was not changed: {' '.join(proposal.binding)}"
+        proposal = proposal.replace(need="question", question=left_undone[:500])
+    return proposal.replace(diary=(), short_term=short_term)
+
+
 def _edited(proposal: Proposal, text: str, context: Context) -> Proposal:
     """The owner's words go as written. What the draft would have made true holds only if they still say it."""
     asks_the_same = proposal.text.splitlines()[-1] in text
     return proposal.replace(
         text=text,
         grounds=(),
+        times=(),
         recommendations=tuple(item for item in proposal.recommendations if item.name in text),
         marks=milestones_in(text, context.business),
         short_term=proposal.short_term if asks_the_same else proposal.short_term.replace(question=None),

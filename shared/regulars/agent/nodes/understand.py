@@ -44,10 +44,12 @@ def understand(state: State, runtime: Runtime[Context]) -> State:
 def _by_code(burst: Burst, short_term: ShortTerm) -> Reading:
     awaits_yes_or_no = short_term.question.kind != "allergy" if short_term.question else short_term.draft
     language = language_of(burst.words) if burst.last.consent else ""
+    bare = read_answer(burst.words) if awaits_yes_or_no else None
+    is_left_to_the_model = short_term.question and bare not in short_term.question.read_by_code
     return Reading(
         fields={"language": language},
         statements=read_statements(burst.words),
-        bare=read_answer(burst.words) if awaits_yes_or_no else None,
+        bare=None if is_left_to_the_model else bare,
         stops_outreach=any(message.consent == "no_marketing" and message.trigger != "consent" for message in burst),
         data_requests=tuple(dict.fromkeys(request for message in burst for request in data_requests(message.words))),
     )
@@ -92,6 +94,7 @@ def _ask_model(state: State, context: Context) -> Mapping[str, Any] | None:
         today=today(context.now, state["person"].zone),
         facts=memories.numbered,
         history=transcript(memories.history),
+        scene=[line for action in asked for line in action.scene(context, memories)],
         draft=memories.short_term.draft,
         question=question and wordings.get(question.kind),
         message=state["burst"].in_full,

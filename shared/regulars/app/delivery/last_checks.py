@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import Change
+from regulars.agent.availability import are_still_free
 from regulars.app.customers.restrictions import safety_for
 from regulars.app.delivery.send_outcomes import end_as
 from regulars.app.turn.run_context import Finish, RunContext
@@ -21,6 +22,8 @@ from regulars.domain.send_policy import Cancel, Fail, Wait, block_reason
 from regulars.domain.silence import Withheld
 
 _PRODUCT_CHANGED = "a product in it has changed"
+_TIME_GONE = "a time that it offered has gone"
+_AT_ONCE = timedelta(seconds=30)  # A reply that leaves within this has not waited.
 _DETAIL_CHANGED = "a detail in it has changed"
 
 
@@ -57,6 +60,8 @@ def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, c
         return _write_again(run, message, _PRODUCT_CHANGED)
     if not still_stand(message.grounds, business):
         return _write_again(run, message, _DETAIL_CHANGED)
+    if now > message.at + _AT_ONCE and not are_still_free(run.app, business, message.times, now):
+        return _write_again(run, message, _TIME_GONE)
     return None
 
 

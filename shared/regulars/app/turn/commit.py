@@ -165,6 +165,8 @@ class Commit:
             conversation.add_effect(effect, change.now)
         self._save_records(change)
         self._edit_diary(change)
+        if proposal.notice:
+            notify(app, change, f"notice {turn.id}", *proposal.notice.split("\n", 1))
         need = "hand_off" if context.silence is Silence.RETURNING else proposal.need
         if need == "hand_off":
             take_over(app, change, context.business, "hand_off", announced_by=context.reply_id)
@@ -220,6 +222,7 @@ class Commit:
             recommendations=proposal.recommendations,
             avoids=proposal.avoids,
             grounds=proposal.grounds if proposal.can_be_run_again else (),
+            times=proposal.times if proposal.can_be_run_again else (),
             marks=proposal.marks,
             approved=bool(decision and decision.action != "redo" and not decision.by_countdown),
             timezone=proposal.timezone,

@@ -10,12 +10,22 @@ from regulars.domain.receipts import Recommendation
 Milestone = Literal["pricing", "link", "introduced", "stop", "start", "no_marketing"]
 
 
+class OfferedTime(Value):
+    start: datetime
+    end: datetime
+    staff: str
+    ignore: str = ""
+    """The id of their own appointment or hold, which is not in its way."""
+
+
 class Outgoing(Value):
     recommendations: tuple[Recommendation, ...] = ()
     avoids: tuple[str, ...] = ()
     """The bans and diets that were known when the recommendations were chosen."""
     grounds: tuple[str, ...] = ()
     """Digests of the business's words that it rests on."""
+    times: tuple[OfferedTime, ...] = ()
+    """Those that it calls free."""
     marks: tuple[Milestone, ...] = ()
     """What becomes true of the conversation once this is sent."""
     approved: bool = False

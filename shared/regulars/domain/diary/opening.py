@@ -1,0 +1,46 @@
+"""Opening hours in words, and the reading of a day or time against them."""
+
+from datetime import date, datetime, time, timedelta
+
+from regulars.domain.business import Business
+from regulars.domain.dates import Ambiguous, When, read_when
+from regulars.domain.diary.wording import clock_in_words, day_in_words
+from regulars.domain.hours import WEEKDAYS, Hours, minutes_of
+
+_A_MONDAY = date(2024, 1, 1)
+_DAY = 24 * 60
+
+
+def read_whens(phrase: str, now: datetime, business: Business) -> tuple[When, ...]:
+    """Every reading, or none. `now` is in the business's zone."""
+    hours = business.hours
+    ranges = [minutes_of(each) for day in (*hours.week.values(), *hours.dates.values()) for each in day] or [(0, _DAY)]
+    opens, closes = min(start for start, _ in ranges), min(max(end for _, end in ranges), _DAY - 1)
+    read = read_when(phrase[:200], now, locale=business.locale, open_hours=(_clock(opens), _clock(closes)))
+    if isinstance(read, Ambiguous):
+        return read.readings
+    return (read,) if read else ()
+
+
+def day_line(day: date, business: Business) -> str:
+    """Such as "Saturday 27 March: 09:00–16:00"."""
+    return f"{day_in_words(day, business)}: {ranges_in_words(business.hours.on(day), business)}"
+
+
+def week_lines(hours: Hours, business: Business) -> list[str]:
+    from babel.dates import format_date  # Kept out of the webhook's cold start.
+
+    usual = hours.replace(dates={})
+    days = [_A_MONDAY + timedelta(days=number) for number in range(len(WEEKDAYS))]
+    return [
+        f"{format_date(day, 'EEEE', business.language)}: {ranges_in_words(usual.on(day), business)}" for day in days
+    ]
+
+
+def ranges_in_words(ranges: list[tuple[int, int]], business: Business) -> str:
+    spans = ("–".join(clock_in_words(_clock(minute), business) for minute in each) for each in ranges)
+    return ", ".join(spans) or business.phrase("shut")
+
+
+def _clock(minutes: int) -> time:
+    return time(*divmod(minutes % _DAY, 60))

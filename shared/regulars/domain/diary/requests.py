@@ -1,0 +1,57 @@
+"""What a customer is arranging, from their first words to their yes. It lives in the thread's short term."""
+
+from typing import Literal, Self
+
+from pydantic import Field
+
+from regulars.domain.base import Value
+from regulars.domain.dates.when import When
+from regulars.domain.diary.appointments import Appointment, Moment
+
+Purpose = Literal["book", "move", "cancel", "wait"]
+_FOR = "For "  # Opens the note of an appointment that was made for someone else.
+
+
+class Slot(Value):
+    start: Moment
+    staff: str
+
+
+class Request(Value):
+    purpose: Purpose = "book"
+    appointment: str = ""
+    """The id of the one to move or cancel."""
+    hold: str = ""
+    """The id under which the waiting list keeps a time for them."""
+    services: tuple[str, ...] = ()
+    options: dict[str, str] = Field(default_factory=dict)
+    """By the service's code."""
+    staff: str | None = None
+    """None until they say, and empty for anyone."""
+    for_whom: str = ""
+    whens: tuple[When, ...] = ()
+    """Any of them will do."""
+    is_unclear: bool = False
+    """Their last words about the time could not be read."""
+    offered: tuple[Slot, ...] = ()
+    passed_over: tuple[Moment, ...] = ()
+    chosen: Slot | None = None
+    answers: dict[str, str] = Field(default_factory=dict)
+    asked: tuple[str, ...] = ()
+    """The codes of the services' own questions that have been put to them."""
+    touched_at: Moment
+
+    @property
+    def note(self) -> str:
+        return _FOR + self.for_whom if self.for_whom else ""
+
+    def is_for_same_person(self, appointment: Appointment) -> bool:
+        return booked_for(appointment).casefold() == self.for_whom.casefold()
+
+    def at(self, *whens: When) -> Self:
+        return self.replace(whens=whens, is_unclear=False, offered=(), passed_over=(), chosen=None)
+
+
+def booked_for(appointment: Appointment) -> str:
+    """Empty for the customer themselves."""
+    return appointment.note.removeprefix(_FOR).partition("\n")[0][:60] if appointment.note.startswith(_FOR) else ""
