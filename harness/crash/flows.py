@@ -420,6 +420,7 @@ class Booking(Flow):
         exactly([appointment.start.hour] * (appointment.status == "booked"), list(self.left), "booked")
         told = [reply["status"] for reply in self.world.outgoing("u1") if reply["text"].startswith(self.confirmation)]
         exactly(told, ["sent"], "confirmations")
+        self.rig.wait(6 * 24 * 3600, sweeps=True)  # Its reminder is a job until then.
 
 
 class Moving(Booking):
