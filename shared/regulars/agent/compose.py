@@ -9,7 +9,7 @@ from regulars.agent.plan import Plan, Proposal
 from regulars.agent.shortlist import recommendation
 from regulars.agent.situation import Situation
 from regulars.domain.business import Business, ReviewMode
-from regulars.domain.grounds import grounds_of
+from regulars.domain.grounds import grounds_of, product_grounds
 from regulars.domain.guardrail import states_price
 from regulars.domain.messages import Milestone
 from regulars.domain.money import printed
@@ -45,9 +45,10 @@ def compose(plan: Plan, body: Body, situation: Situation) -> Proposal:
     ids = (*(message.id for message in situation.memories.history), *situation.burst.ids, context.reply_id)
     plan = plan.remembering(window=ids[-WINDOW:], last_reply=context.reply_id, at=context.now)
     text = _joined(plan, body, main, introduction, situation)
+    grounds = grounds_of(business, text, plan.details, is_model_written=bool(body.prose))
     return plan.proposal.replace(
         text=text,
-        grounds=grounds_of(business, text, plan.details, is_model_written=bool(body.prose)),
+        grounds=(*grounds, *product_grounds(context.catalog.named_in(body.prose) if body.prose else ())),
         recommendations=tuple(map(recommendation, body.picks)),
         marks=_marks(plan, main, introduction),
         timezone=situation.person.zone.key,

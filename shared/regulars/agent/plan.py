@@ -41,6 +41,8 @@ class Proposal(Value):
     """The commit puts them in the outbox, behind the reply."""
     timezone: str = ""
     review: ReviewMode = "off"
+    feedback: str = ""
+    """What the owner asked for when they had it redone. It still holds if it must be written again."""
     short_term: ShortTerm
     receipt: Receipt = Receipt()
 

@@ -37,12 +37,12 @@ def read(prose: str, evidence: Evidence, plan: Plan, situation: Situation, brief
 def _prompt(prose: str, evidence: Evidence, plan: Plan, situation: Situation, briefing: Briefing) -> Prompt:
     business = situation.business
     products = [_row(product, business) for product in _products_in_view(prose, evidence, situation)]
-    right_sums = (each for each in check_sums(evidence, prose) if not each.fault)
-    sums = [Source("Worked out", f"{each.working} = {each.result}") for each in right_sums]
+    sums = [f"{each.figures} = {each.result}" for each in check_sums(evidence, prose) if not each.fault]
     return prompts.render(
         "check",
         today=today(situation.context.now, situation.person.zone),
-        sources=[*evidence.sources, *products, *_hidden(plan, situation), *sums],
+        sources=[*evidence.sources, *products, *_hidden(plan, situation)],
+        sums=sums,
         web=plan.web,
         about=[*briefing.about, *(f"{who}: {text}" for who, text in briefing.recalled)],
         done=list(_done(evidence, plan, situation)),

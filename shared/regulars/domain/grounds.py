@@ -1,9 +1,12 @@
-"""Digests of the business's own words that a reply rests on, by which a waiting reply is seen to be out of date."""
+"""Digests of the words and products that a reply rests on, by which one that waits is seen to be out of date."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 
 from regulars.domain.business import Business, Detail
+from regulars.domain.catalog import Catalog
+from regulars.domain.products import Product
 
 
 def grounds_of(business: Business, reply: str, details: Iterable[str], *, is_model_written: bool) -> tuple[str, ...]:
@@ -14,9 +17,22 @@ def grounds_of(business: Business, reply: str, details: Iterable[str], *, is_mod
     return tuple(map(_digest, used))
 
 
-def still_stand(grounds: Iterable[str], business: Business) -> bool:
+def product_grounds(named: Iterable[Product]) -> tuple[str, ...]:
+    """For the products that prose speaks of. Each gives the id after its digest."""
+    return tuple(dict.fromkeys(map(_product_ground, named)))
+
+
+def still_stand(grounds: Iterable[str], business: Business, catalog: Callable[[], Catalog]) -> bool:
     words = [*map(_whole, business.details.values()), *_printed_lines(business), _about(business)]
-    return set(grounds) <= set(map(_digest, words))
+    others = set(grounds) - set(map(_digest, words))
+    products = (catalog().get(ground.partition(":")[2]) for ground in others if ":" in ground)
+    return others <= set(product_grounds(filter(None, products)))
+
+
+def _product_ground(product: Product) -> str:
+    options = [(variant.name, variant.price, variant.in_stock) for variant in product.variants]
+    state = (product.name, product.on_sale, product.description, product.ingredients, product.allergens, options)
+    return f"{_digest(json.dumps(state, default=str))}:{product.id}"
 
 
 def _whole(detail: Detail) -> str:

@@ -11,20 +11,20 @@ from datetime import timedelta
 from tempfile import TemporaryDirectory
 
 import time_machine
-
-from regulars.adapters.business_folder import EXAMPLES, example_folder
-from regulars.app import backup, flagging, identity, importing, takeover
 from regulars.app.attending import answer_question, pause_everything
 from regulars.app.birthdays import scan
 from regulars.app.dead_letters import set_aside
 from regulars.app.restoring import MAY_BE_DONE
+from tests.platforms.world import TIMEOUT_AFTER, Error
+from tests.world import World
+
+from regulars.adapters.business_folder import EXAMPLES, example_folder
+from regulars.app import backup, flagging, identity, importing, takeover
 from regulars.cli.init import init
 from regulars.domain.conversation import Job
 from regulars.domain.customers import PastMessage
 from tests.conftest import NOW
 from tests.formats.frozen import BUSY, DASHBOARD, FROZEN, SETTINGS
-from tests.platforms.world import TIMEOUT_AFTER, Error
-from tests.world import World
 
 BUSINESS = """name = "Corner Tea"
 country = "US"

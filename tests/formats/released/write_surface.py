@@ -13,16 +13,18 @@ from urllib.parse import quote
 import time_machine
 import typer
 import yaml
+from regulars.app.dead_letters import list_dead_letters
+from regulars.cli.rehearsal.scenarios import _File, read_scenarios
+from regulars.web.console.visit import PAGES, STATIC
+from tests.platforms.world import Delivery
+from tests.world import World
 
 from regulars.adapters.business_folder import read_business
 from regulars.adapters.store.layout import key_of
-from regulars.app.dead_letters import list_dead_letters
 from regulars.cli.main import cli
-from regulars.cli.rehearsal.scenarios import _File, read_scenarios
 from regulars.domain.business import ROUTES, Action, Business, RecordField
 from regulars.domain.texts import Texts, blanks
 from regulars.settings import Settings
-from regulars.web.console.visit import PAGES, STATIC
 from regulars.web.json_routes import ROUTES as JSON_ROUTES
 from tests.console.owner import KEY
 from tests.formats.frozen import (
@@ -35,8 +37,6 @@ from tests.formats.frozen import (
     open_busy_shop,
     parsed,
 )
-from tests.platforms.world import Delivery
-from tests.world import World
 
 BUSINESS = """format = 1
 name = "Every Key"

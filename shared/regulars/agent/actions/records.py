@@ -39,8 +39,8 @@ empty for the open draft or the record just saved; with no fields it opens the r
 - list, total: fields filter; period is their own phrase, e.g. "this month".
 - save: they plainly approve the open draft as it stands. discard: they drop it. "No, make it Tuesday" and "yes but \
 high priority" are a change.
-Give dates as a short English phrase ("next Friday 3pm", "by August", "yesterday"); code works them out, so add no am or pm. Separate list \
-items with ";". Leave out what they did not say, but apply their known instructions. Kinds:
+Give dates as a short English phrase ("next Friday 3pm", "by August", "yesterday"); code works them out, so add no am \
+or pm. Separate list items with ";". Leave out what they did not say, but apply their known instructions. Kinds:
 {% for name, kind in kinds.items() %}
 - {{ name }}: {{ kind.description or kind.label }}. Fields: {% for field_name, field in kind.fields.items() %}\
 {{ field_name }}{% if field.choices or field.description %} ({{ field.choices | join("/") or field.description }})\

@@ -3,7 +3,7 @@
 What fails gets one rewrite, told what the sources do say. After that, code replies in the sources' own words.
 """
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 from langgraph.runtime import Runtime
@@ -38,7 +38,9 @@ def guardrail(state: State, runtime: Runtime[Context]) -> Command[Literal["perso
 
     feedback = state.get("redo", Redo()).feedback
     evidence = evidence_for(writing, by_code.picks, plan, situation, attempt.briefing, feedback)
-    plan = plan.noting(sums=tuple(SumShown(**asdict(each)) for each in check_sums(evidence, writing.message.strip())))
+    sums = check_sums(evidence, writing.message.strip())
+    plan = plan.noting(sums=tuple(SumShown(working=one.working, result=one.result, fault=one.fault) for one in sums))
+    plan = plan.proposing(feedback=feedback)
     refusal, can_mend = _refusal(writing, evidence, plan, situation, attempt)
     if refusal is None:
         plan = _noting_refused(plan, attempt.refused).noting(written_by="rewrite" if attempt.refused else "model")

@@ -25,8 +25,8 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
     if decision.action == "redo" or (decision.action in ("send", "edit") and _records_moved(proposal, context)):
         feedback = decision.text if decision.action == "redo" else ""
         return Command(goto="load_user", update=State(redo=Redo(proposal.text, feedback)))
-    if decision.action == "send" and not still_stand(proposal.grounds, context.business):
-        return Command(goto="load_user", update=State(redo=Redo()))
+    if decision.action == "send" and not still_stand(proposal.grounds, context.business, lambda: context.catalog):
+        return Command(goto="load_user", update=State(redo=Redo(feedback=proposal.feedback)))
     if decision.action == "edit":
         proposal = _edited(proposal, decision.text, context)
     elif decision.action == "hand_off":

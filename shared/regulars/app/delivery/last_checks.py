@@ -14,13 +14,14 @@ from regulars.domain.candidates import Safety
 from regulars.domain.consent import Consent, contact, contacts_of
 from regulars.domain.conversation import Job
 from regulars.domain.diets import DIETS
+from regulars.domain.effects import MessageEffect
 from regulars.domain.grounds import still_stand
 from regulars.domain.jobs import BirthdayJob, MessageJob
 from regulars.domain.messages import Message, Turn, turn_parts
 from regulars.domain.send_policy import Cancel, Fail, Wait, block_reason
 
 _PRODUCT_CHANGED = "a product in it has changed"
-_DETAIL_CHANGED = "a detail in it has changed"
+_DETAIL_CHANGED = "a detail or product in it has changed"
 
 
 def shop_and_consent(run: RunContext, message: Message) -> tuple[BusinessState, Consent]:
@@ -52,7 +53,7 @@ def instead_of_sending(run: RunContext, message: Message, shop: BusinessState, c
         return None
     if message.recommendations and not _still_true(run, message, shop, business):
         return _write_again(run, message, _PRODUCT_CHANGED)
-    if not still_stand(message.grounds, business):
+    if not still_stand(message.grounds, business, lambda: run.app.store.shop.catalog(shop)):
         return _write_again(run, message, _DETAIL_CHANGED)
     return None
 
@@ -70,10 +71,13 @@ def _still_true(run: RunContext, message: Message, shop: BusinessState, business
     return all(product and product.price == price and not safety.why_not(product) for product, price in products)
 
 
-def _write_again(run: RunContext, message: Message, reason: str) -> Finish:
+def _write_again(run: RunContext, message: Message, reason: str) -> Finish | None:
     turn = run.app.store.people.turn(run.key, turn_parts(message.turn_id)[1])
     if turn is None:
         return end_as(run, message, "failed", reason)
+    if turn.receipt.written_by == "owner":  # No model replaces their words. They are told, and can insist.
+        effect = run.conversation.effect(message.id)
+        return None if isinstance(effect, MessageEffect) and effect.insist else end_as(run, message, "failed", reason)
 
     def again(change: Change) -> None:
         change.conversation.remove_effect(message.id)

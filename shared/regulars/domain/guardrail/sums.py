@@ -44,6 +44,8 @@ class CheckedSum:
     """Empty when the sum is right."""
     terms: Options = frozenset()
     """What a right sum allows a reply to state."""
+    figures: str = ""
+    """The working of a right sum without any of the writer's words."""
     counts: frozenset[Decimal] = frozenset()
     """How many things a right sum prices, of each sort and in all."""
 
@@ -65,7 +67,8 @@ def _check(declared: Sum, operands: "_Operands") -> CheckedSum:
     if max(len(declared.working), len(declared.result)) > LONGEST_SUM:
         return CheckedSum(working, "", "It is too long to check.")
     try:
-        tokens = _read(working, operands)
+        read = _read(working, operands)
+        tokens = [token for token, _ in read]
         results = sorted(map(_rounded, _results(tokens)))
     except Unworkable as error:
         return CheckedSum(working, "", str(error))
@@ -74,10 +77,11 @@ def _check(declared: Sum, operands: "_Operands") -> CheckedSum:
     result = shown(min(right or results, key=lambda term: term.meaning.kind != "money").meaning)
     if not right:
         return CheckedSum(working, result, f"It comes to {result}, not {declared.result.strip() or 'nothing'}.")
-    return CheckedSum(working, result, terms=frozenset(right), counts=_counts(tokens))
+    figures = " ".join(written for _, written in read)
+    return CheckedSum(working, result, terms=frozenset(right), figures=figures, counts=_counts(tokens))
 
 
-def _read(working: str, operands: "_Operands") -> list[Token]:
+def _read(working: str, operands: "_Operands") -> list[tuple[Token, str]]:
     text = lowered(visible(working.replace("*", "×")))
     side = next((side for side in text.split("=") if len(operands_in(side)) > 1), None)
     if side is None:
@@ -104,13 +108,15 @@ def _results(tokens: list[Token]) -> list[Term]:
     return results
 
 
-def _tokens(text: str, operands: "_Operands") -> Iterator[Token]:
+def _tokens(text: str, operands: "_Operands") -> Iterator[tuple[Token, str]]:
+    """Each with how it was written."""
     end = 0
     for value in operands_in(text):
-        yield from _signs(text[end : value.start], is_between=end > 0)
-        yield operands.options(value, text[value.start : value.end])
+        yield from ((sign, sign) for sign in _signs(text[end : value.start], is_between=end > 0))
+        written = text[value.start : value.end]
+        yield operands.options(value, written), written
         end = value.end
-    yield from ")" * text.count(")", end)
+    yield from [(")", ")")] * text.count(")", end)
 
 
 def _signs(gap: str, *, is_between: bool) -> list[str]:

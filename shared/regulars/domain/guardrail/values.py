@@ -1,6 +1,8 @@
 """Each value in a reply is in the sources, is the customer's own, or is the result of a sum that code recomputed."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from regulars.domain.guardrail.calendar import dates_meant, in_words, near_dates
@@ -13,11 +15,12 @@ from regulars.domain.guardrail.sums import check_sums
 from regulars.domain.guardrail.wording import listing
 from regulars.domain.values import Day, Kind, Meaning, Value, lowered, values_in
 from regulars.domain.values.lowering import blanked
-from regulars.domain.values.reading import quantities_in
+from regulars.domain.values.reading import ends_a_price, quantities_in
 from regulars.domain.values.times import length_of
 
 _MOST_VALUES = 150
 _MOST_COUNTED = 5
+_THEN_A_LIST = re.compile(r"(?: [a-z]+){1,3} ?:")
 _NAMES: dict[Kind, tuple[str, str]] = {
     "money": ("price", "amounts"),
     "percent": ("percentage", "percentages"),
@@ -58,17 +61,43 @@ class _ValueCheck:
     def breach(self, value: Value) -> Breach | None:
         if mispriced := self.prices.breach(value):
             return mispriced
+        value = self._as_an_hour(value)
         if not (any(known.has(value) for known in self.origins) or self._is_plain_to_see(value)):
+            return self._unknown(value)
+        if self._takes_their_price(value):
             return self._unknown(value)
         if value.kind == "percent" and not self.sourced.has(value) and self._grants_discount(value):
             return self._unknown(value)
         return self._wrong_weekday(value) if value.weekday is not None else None
+
+    def _as_an_hour(self, value: Value) -> Value:
+        """Beside opening hours, the 11 of "we close at 11" is a time, which a house number does not support."""
+        may_be_one = value.kind == "number" and value.amounts("time") and self.sourced.of_kind("time")
+        if not (may_be_one and ends_a_price(self.reply.masked, value.end, self.reply.words)):
+            return value
+        if self.said.has(value):
+            return value
+        return replace(value, kind="time", meanings=frozenset(one for one in value.meanings if one.kind != "number"))
+
+    def _takes_their_price(self, value: Value) -> bool:
+        """An amount that only the customer named may be repeated as theirs, refused or compared, but not agreed to."""
+        ours, reply = self.origins[:3], self.reply
+        if value.kind != "money" or self.evidence.picks or any(known.has(value) for known in ours):
+            return False
+        start, end = reply.sentence(value.start)
+        is_compared = any(start <= other.start < end and other != value for other in self.prices.amounts)
+        is_theirs = any(reply.says(key, value.start) for key in ("theirs", "their_budget", "denials"))
+        is_worked_out = any(self.said.may_mean(value, term.meaning) for each in self.sums for term in each.terms)
+        return reply.follows("agrees_price", value.start) and not (is_compared or is_theirs or is_worked_out)
 
     def _is_plain_to_see(self, value: Value) -> bool:
         """Today's date, or a count of what the reply itself shows."""
         today = self.evidence.today
         if value.kind == "date":
             return bool(today and near_dates(value, today, self.evidence.customer_text[-LONGEST_SAID:]))
+        if value.kind == "percent":
+            is_the_rest = Meaning("percent", 100 - value.figure) in self.sourced.meanings
+            return is_the_rest and not self._grants_discount(value)
         if value.kind == "duration":
             return self._is_a_bare_number_with_its_unit(value)
         if value.kind != "number":
@@ -79,7 +108,8 @@ class _ValueCheck:
             return True
         counted = self.reply.words["counted"].anywhere.search(self.reply.masked, value.end, value.end + 30)
         is_counted = counted and self.reply.masked.count(" ", value.end, counted.start()) <= 2
-        if is_counted and value.figure <= _MOST_COUNTED:
+        opens_a_list = value.is_spelled and _THEN_A_LIST.match(self.reply.masked, value.end)
+        if (is_counted or opens_a_list) and value.figure <= _MOST_COUNTED:
             return True
         shown = {len(self.evidence.picks), len({named.products[0].id for named in self.reply.named})}
         shown |= {len(product.variants) for product in self.evidence.picks}
