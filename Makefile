@@ -23,7 +23,7 @@ demo: $(VENV) ## Show the main job, offline
 	@.venv/bin/regulars demo
 
 test: $(VENV) ## Run the tests
-	.venv/bin/pytest -n 2
+	.venv/bin/pytest -n 2 --dist worksteal
 
 lint: $(VENV) ## Check style, types and the direction of imports
 	.venv/bin/ruff check

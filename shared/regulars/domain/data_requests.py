@@ -56,7 +56,8 @@ def _taggers() -> list[Tagger]:
 def data_requests(text: str) -> tuple[DataRequest, ...]:
     """What a message asks about everything that is stored of its sender. One fact or one order is not that."""
     said = pieces(text)
-    readings = [_simplified(tagger.tags(said)) for tagger in _taggers()]
+    in_each_language = (tagger.tags(said) for tagger in _taggers())
+    readings = [_simplified(tags) for tags in in_each_language if any(isinstance(tag, Part) for tag in tags)]
     finders: dict[DataRequest, Callable[[Tags, int], int]] = {"erase": _erasure_length, "export": _export_length}
     return tuple(request for request, find in finders.items() if any(_is_asked(find, tags) for tags in readings))
 
