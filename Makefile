@@ -23,7 +23,7 @@ demo: $(VENV) ## Show the main job, offline
 	@.venv/bin/regulars demo
 
 test: $(VENV) ## Run the tests
-	.venv/bin/pytest -n 2
+	.venv/bin/pytest -n 2 --dist worksteal
 
 lint: $(VENV) ## Check style, types and the direction of imports
 	.venv/bin/ruff check
@@ -85,7 +85,7 @@ $(VENV): pyproject.toml $(PINS)/dev.txt
 	@echo "Installing into .venv"
 	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	@.venv/bin/pip install --quiet --disable-pip-version-check --require-hashes -r $(PINS)/uv.txt
-	@$(UV) pip install --quiet --python .venv --require-hashes -r $(PINS)/dev.txt
+	@$(UV) pip install --quiet --compile-bytecode --python .venv --require-hashes -r $(PINS)/dev.txt
 	@$(UV) pip install --quiet --python .venv --no-deps --editable .
 	@touch $@
 

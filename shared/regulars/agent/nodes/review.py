@@ -29,7 +29,7 @@ def review(state: State, runtime: Runtime[Context]) -> Command[Literal["deliver"
         feedback = decision.text if decision.action == "redo" else ""
         return Command(goto="load_user", update=State(redo=Redo(proposal.text, feedback)))
     if decision.action == "send" and _is_stale(proposal, context):
-        return Command(goto="load_user", update=State(redo=Redo()))
+        return Command(goto="load_user", update=State(redo=Redo(feedback=proposal.feedback)))
     if decision.action == "edit":
         proposal = _edited(_as_far_as_said(proposal, decision.text, unchanged), decision.text, context)
     elif decision.action == "hand_off":
@@ -57,7 +57,7 @@ def _records_moved(proposal: Proposal, context: Context) -> bool:
 
 def _is_stale(proposal: Proposal, context: Context) -> bool:
     times_hold = are_still_free(context.services, context.business, proposal.times, context.now)
-    return not (times_hold and still_stand(proposal.grounds, context.business))
+    return not (times_hold and still_stand(proposal.grounds, context.business, lambda: context.catalog))
 
 
 def _as_far_as_said(proposal: Proposal, text: str, unchanged: ShortTerm) -> Proposal:
