@@ -92,7 +92,7 @@ def test_the_link_waits_for_the_price_and_the_slots_and_goes_once(shop):
     shop.model.always["personalize"] = {"message": f"Book at {LINK}"}
     assert shop.says("u1", "book me in", understood=BOOK)["reply"].startswith("Which service")
     assert LINK not in shop.says("u1", "tint", understood=BOOK | {"details": ["s1"]}, written=PRICE)["reply"]
-    assert not shop.says("u1", "hm", understood={"route": "chat", "slots": CIVIC})["reply"].endswith(LINK)  # No car.
+    assert LINK not in shop.says("u1", "ok book it", understood=BOOK | {"slots": CIVIC})["reply"]  # They named no car.
 
     assert shop.says("u1", "2019 civic", understood={"route": "chat", "slots": CIVIC})["reply"].endswith(LINK)
     assert "link I sent earlier" in shop.says("u1", "so how do I book", understood=BOOK)["reply"]
@@ -179,12 +179,11 @@ def test_a_hair_salon_runs_from_a_folder_alone(world, tmp_path):
     assert salon.dm("whatsapp", "GB.1", "shoulder length")[0].endswith("https://salon.example/book")
 
 
-def test_a_slot_is_asked_once_and_only_where_it_applies(shop):
+def test_a_slot_is_asked_only_where_it_applies(shop):
     slots = {"hair": {"description": "their hair's length", "ask": "How long is your hair?"}}
     shop.configure(booking={"link": LINK, "needs_pricing": False, "slots": slots})
 
     assert shop.says("u1", "book me in", understood=BOOK)["reply"].endswith("How long is your hair?")
-    assert shop.says("u1", "just book it", understood=BOOK)["reply"].endswith(LINK)
     assert shop.says("u2", "book lashes", understood=BOOK | {"needless_slots": ["hair"]})["reply"].endswith(LINK)
 
 

@@ -38,7 +38,7 @@ class ShortTerm(Value):
     last_record: str = ""
     language: str = ""
     slots: dict[str, str] = Field(default_factory=dict)
-    slots_asked: tuple[str, ...] = ()
+    needless_slots: tuple[str, ...] = ()
     wants_booking: bool = False
     request: Request | None = None
     requests_to_come: tuple[Request, ...] = ()

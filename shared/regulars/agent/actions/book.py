@@ -1,4 +1,4 @@
-"""Leads to the booking link. It goes out once the price is sent and each slot is asked; then only on request."""
+"""Leads to the booking link. It goes out once the price is sent and the slots are known; then only on request."""
 
 from datetime import timedelta
 
@@ -45,7 +45,7 @@ def lead_to_booking(plan: Plan, situation: Situation, routing: Routing) -> Plan:
         name for name in situation.reading.form(Form).needless_slots if name in situation.business.booking.slots
     ]
     plan = plan.remembering(
-        slots=short_term.slots | told, slots_asked=tuple(sorted({*short_term.slots_asked, *needless}))
+        slots=short_term.slots | told, needless_slots=tuple(sorted({*short_term.needless_slots, *needless}))
     )
     is_routed, goes_on = routing.action is ACTION, short_term.wants_booking and (told or needless)
     if plan.ask or not (is_routed or goes_on or situation.reading.form(Form).resend_link):
@@ -59,29 +59,19 @@ def lead_to_booking(plan: Plan, situation: Situation, routing: Routing) -> Plan:
 
 
 def _next_step(plan: Plan, situation: Situation) -> Plan:
-    business = situation.business
+    business, short_term = situation.business, plan.proposal.short_term
+    settled = {*short_term.slots, *short_term.needless_slots}
+    ask = next((slot.ask for name, slot in business.booking.slots.items() if name not in settled), "")
     if business.booking.needs_pricing and not _was_sent("pricing", situation):
         if any(states_price(source.text) for source in plan.sources):
-            plan = _asking_for_a_slot(plan.writing(_PRICE_FIRST), business)
-            return plan.replace(ask=plan.ask or business.say(business.texts.offer_booking))
+            return plan.writing(_PRICE_FIRST).replace(ask=ask or business.say(business.texts.offer_booking))
         return plan.writing(_which_service(business)).replace(ask=business.say(business.texts.ask_service))
-    asking = _asking_for_a_slot(plan.writing(), business)
-    return asking if asking.ask else _with_link(plan, business)
-
-
-def _asking_for_a_slot(plan: Plan, business: Business) -> Plan:
-    """Each is asked once, whether or not they answer."""
-    short_term = plan.proposal.short_term
-    settled = {*short_term.slots, *short_term.slots_asked}
-    name = next((name for name in business.booking.slots if name not in settled), None)
-    if name is None:
-        return plan
-    return plan.replace(ask=business.booking.slots[name].ask).remembering(slots_asked=(*short_term.slots_asked, name))
+    return plan.writing().replace(ask=ask) if ask else _with_link(plan, business)
 
 
 def _with_link(plan: Plan, business: Business) -> Plan:
     plan = plan.writing(_WITH_LINK).adding(business.say(business.texts.booking_link, link=business.booking.link))
-    return plan.proposing(marks=(*plan.proposal.marks, "link")).remembering(wants_booking=False, slots_asked=())
+    return plan.proposing(marks=(*plan.proposal.marks, "link")).remembering(wants_booking=False, needless_slots=())
 
 
 def _which_service(business: Business) -> str:
