@@ -1,7 +1,7 @@
 """A summary, and what a yes to it does. A yes counts only for the very terms that they were sent."""
 
 from regulars.agent.actions.appointments import needs
-from regulars.agent.actions.appointments.desk import Desk, asking, finished, stating
+from regulars.agent.actions.appointments.context import DiaryContext, asking, finished, stating
 from regulars.agent.actions.appointments.form import SUMMARY
 from regulars.agent.actions.appointments.offering import promising
 from regulars.agent.plan import Plan
@@ -17,35 +17,35 @@ def terms_of(request: Request, quote: Quote, slot: Slot, old: Appointment | None
     return digest(*items, str(quote.deposit), slot.model_dump_json(), request.for_whom.casefold(), replaces)
 
 
-def settle_time(plan: Plan, request: Request, quote: Quote, slot: Slot, desk: Desk, agreed: str) -> Plan:
+def settle_time(plan: Plan, request: Request, quote: Quote, slot: Slot, diary: DiaryContext, agreed: str) -> Plan:
     """`agreed` is the terms that they have just said yes to, if any."""
-    texts, old = desk.business.texts, desk.appointment(request)
+    texts, old = diary.business.texts, diary.appointment(request)
     terms = terms_of(request, quote, slot, old)
-    what = f"{desk.items_words(quote.items, request.for_whom)}, {desk.slot_words(slot)} ({desk.total_words(quote)})"
+    what = f"{diary.items_words(quote.items, request.for_whom)}, {diary.slot_words(slot)} ({diary.total_words(quote)})"
     has_deposit = quote.deposit and not (old and old.deposit >= quote.deposit)
-    deposit = desk.say(texts.deposit_due, amount=desk.money(quote.deposit)) if has_deposit else ""
+    deposit = diary.say(texts.deposit_due, amount=diary.money(quote.deposit)) if has_deposit else ""
     if agreed != terms:
         summary = (
-            desk.say(texts.move_summary, old=desk.appointment_words(old), what=what)
+            diary.say(texts.move_summary, old=diary.appointment_words(old), what=what)
             if old
-            else desk.say(texts.booking_summary, what=what)
+            else diary.say(texts.booking_summary, what=what)
         )
         plan = promising(stating(plan, f"{summary} {deposit}".strip()), [slot], request, quote)
-        return asking(plan, request, desk.say(texts.confirm_move if old else texts.confirm_booking), _question(terms))
-    done = desk.say(texts.appointment_moved if old else texts.appointment_booked, what=what)
-    link = desk.business.diary.deposit_link
-    pay = desk.say(texts.deposit_link, link=link) if deposit and link else ""
-    plan = stating(finished(plan), done, *_edits(request, quote, slot, old, desk))
+        return asking(plan, request, diary.say(texts.confirm_move if old else texts.confirm_booking), _question(terms))
+    done = diary.say(texts.appointment_moved if old else texts.appointment_booked, what=what)
+    link = diary.business.diary.deposit_link
+    pay = diary.say(texts.deposit_link, link=link) if deposit and link else ""
+    plan = stating(finished(plan), done, *_edits(request, quote, slot, old, diary))
     return plan.adding(f"{deposit} {pay}".strip())
 
 
-def settle_cancelling(plan: Plan, request: Request, old: Appointment, desk: Desk, agreed: str) -> Plan:
-    texts, what = desk.business.texts, desk.appointment_words(old)
+def settle_cancelling(plan: Plan, request: Request, old: Appointment, diary: DiaryContext, agreed: str) -> Plan:
+    texts, what = diary.business.texts, diary.appointment_words(old)
     terms = digest("cancel", old.id, str(old.version))
     if agreed != terms:
-        plan = stating(plan, desk.say(texts.cancel_summary, what=what))
-        return asking(plan, request, desk.say(texts.confirm_cancel), _question(terms))
-    done = desk.say(texts.appointment_cancelled, what=what)
+        plan = stating(plan, diary.say(texts.cancel_summary, what=what))
+        return asking(plan, request, diary.say(texts.confirm_cancel), _question(terms))
+    done = diary.say(texts.appointment_cancelled, what=what)
     return stating(finished(plan), done, Cancel(id=old.id, version=old.version))
 
 
@@ -54,16 +54,16 @@ def _question(terms: str) -> Question:
     return Question(kind=SUMMARY, ids=(terms,), read_by_code=("yes",))
 
 
-def _edits(request: Request, quote: Quote, slot: Slot, old: Appointment | None, desk: Desk) -> list[Edit]:
+def _edits(request: Request, quote: Quote, slot: Slot, old: Appointment | None, diary: DiaryContext) -> list[Edit]:
     if old and old.items == quote.items:
         return [Move(id=old.id, version=old.version, start=slot.start, staff=slot.staff)]
-    context = desk.context
+    context = diary.context
     book = Book(
         id=request.hold or appointment_id(context.lease.key, context.received.last.id, slot.model_dump_json()),
         items=quote.items,
         start=slot.start,
         staff=slot.staff,
-        answers=needs.answers_of(request, desk),
+        answers=needs.answers_of(request, diary),
         note=old.note if old else request.note,
     )
     return [Cancel(id=old.id, version=old.version), book] if old else [book]

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from regulars.agent import availability
-from regulars.agent.actions.appointments.desk import Desk, asking, stating, to_the_owner
+from regulars.agent.actions.appointments.context import DiaryContext, asking, stating, to_the_owner
 from regulars.agent.actions.appointments.scene import in_words
 from regulars.agent.plan import Plan
 from regulars.domain.dates import When
@@ -17,106 +17,108 @@ from regulars.domain.messages.outgoing import OfferedTime
 _WEEK = timedelta(days=7)
 
 
-def free_slot(start: datetime, request: Request, quote: Quote, desk: Desk) -> Slot | None:
+def free_slot(start: datetime, request: Request, quote: Quote, diary: DiaryContext) -> Slot | None:
     """With the person they want; else with the one they were shown, or anyone."""
     shown = [request.chosen.staff] if request.chosen else []
-    able = staff_for(desk.business, quote)
+    able = staff_for(diary.business, quote)
     for staff in [request.staff] if request.staff else dict.fromkeys((*shown, *able)):
         ignore = request.appointment or request.hold
-        services, now = desk.context.services, desk.context.now
-        if desk.is_just_taken(FreeTime(start, staff), quote):
+        services, now = diary.context.services, diary.context.now
+        if diary.is_just_taken(FreeTime(start, staff), quote):
             continue
-        if not availability.why_not(services, desk.business, quote, start, now=now, staff=staff, ignore=ignore):
+        if not availability.why_not(services, diary.business, quote, start, now=now, staff=staff, ignore=ignore):
             return Slot(start=start, staff=staff)
     return None
 
 
-def one_moment(request: Request, desk: Desk) -> datetime | None:
+def one_moment(request: Request, diary: DiaryContext) -> datetime | None:
     """The start that they ask for, if their words leave only one."""
     match request.whens:
         case [When(days=[day], exact=clock)] if clock is not None:
-            start = datetime.combine(day, clock, desk.zone)
+            start = datetime.combine(day, clock, diary.zone)
             return None if start in request.passed_over else start
     return None
 
 
-def offer(plan: Plan, request: Request, quote: Quote, desk: Desk, *, was_lost: bool = False) -> Plan:
-    texts, whens = desk.business.texts, request.whens or (When(),)
-    found = search(request, quote, desk)
+def offer(plan: Plan, request: Request, quote: Quote, diary: DiaryContext, *, was_lost: bool = False) -> Plan:
+    texts, whens = diary.business.texts, request.whens or (When(),)
+    found = search(request, quote, diary)
     theirs = [free for free in found.times if request.staff in (None, "", free.staff)]
-    if times := spread(theirs, whens, desk.zone):
-        plan = plan.adding(desk.say(texts.time_lost)) if was_lost else plan
-        return _showing(plan, request, quote, times, desk, desk.say(texts.which_time))
-    reason = why_none(desk.rules, quote, whens, request.staff or None)
+    if times := spread(theirs, whens, diary.zone):
+        plan = plan.adding(diary.say(texts.time_lost)) if was_lost else plan
+        return _showing(plan, request, quote, times, diary, diary.say(texts.which_time))
+    reason = why_none(diary.rules, quote, whens, request.staff or None)
     if reason is Reason.TAKEN and any(request.staff in (None, "", staff) for staff in found.unread):
-        what = f"A calendar could not be read, so please confirm this yourself: {in_words(request, desk)}"
-        return to_the_owner(plan, desk, what, desk.say(texts.diary_unread))
+        what = f"A calendar could not be read, so please confirm this yourself: {in_words(request, diary)}"
+        return to_the_owner(plan, diary, what, diary.say(texts.diary_unread))
     is_lost = was_lost and reason is Reason.TAKEN
-    plan = plan.adding(desk.say(texts.time_lost) if is_lost else explain(reason, request, quote, desk))
-    with_another = spread(found.times, whens, desk.zone)[:1]
-    times = sorted([*with_another, *nearest(theirs, whens, desk.zone)][:MOST_OFFERED])
+    plan = plan.adding(diary.say(texts.time_lost) if is_lost else explain(reason, request, quote, diary))
+    with_another = spread(found.times, whens, diary.zone)[:1]
+    times = sorted([*with_another, *nearest(theirs, whens, diary.zone)][:MOST_OFFERED])
     may_wait = reason is Reason.TAKEN and request.purpose == "book"
     ask = " ".join(
-        (desk.say(texts.which_time if times else texts.ask_when), *[desk.say(texts.offer_to_wait)] * may_wait)
+        (diary.say(texts.which_time if times else texts.ask_when), *[diary.say(texts.offer_to_wait)] * may_wait)
     )
-    return _showing(plan, request, quote, times, desk, ask) if times else asking(plan, request.replace(offered=()), ask)
+    return (
+        _showing(plan, request, quote, times, diary, ask) if times else asking(plan, request.replace(offered=()), ask)
+    )
 
 
-def search(request: Request, quote: Quote, desk: Desk) -> availability.Availability:
+def search(request: Request, quote: Quote, diary: DiaryContext) -> availability.Availability:
     """Everyone's free times around their wish, and further on only if there are none."""
-    today, last_day = desk.rules.today, desk.rules.last_day(quote)
+    today, last_day = diary.rules.today, diary.rules.last_day(quote)
     days = [min(max(day, today), last_day) for when in request.whens for day in when.days] or [today]
-    first, last = min(days) - _WEEK, max(*days, desk.rules.earliest(quote).date()) + FORTNIGHT
-    own = desk.appointment(request)
+    first, last = min(days) - _WEEK, max(*days, diary.rules.earliest(quote).date()) + FORTNIGHT
+    own = diary.appointment(request)
     as_it_is = FreeTime(own.start, own.staff) if own and own.items == quote.items else None
     for until in (last, last_day):
         found = availability.availability(
-            desk.context.services,
-            desk.business,
+            diary.context.services,
+            diary.business,
             quote,
             first,
             until,
-            now=desk.context.now,
+            now=diary.context.now,
             ignore=request.appointment or request.hold,
         )
         times = [free for free in found.times if free.start not in request.passed_over and free != as_it_is]
-        times = [free for free in times if not desk.is_just_taken(free, quote)]
+        times = [free for free in times if not diary.is_just_taken(free, quote)]
         if until >= last_day or any(request.staff in (None, "", free.staff) for free in times):
             break
     return availability.Availability(times, found.unread)
 
 
-def has_free_time(request: Request, quote: Quote, desk: Desk) -> bool:
-    times = fitting(search(request, quote, desk).times, request.whens, desk.zone)
+def has_free_time(request: Request, quote: Quote, diary: DiaryContext) -> bool:
+    times = fitting(search(request, quote, diary).times, request.whens, diary.zone)
     return any(request.staff in (None, "", free.staff) for free in times)
 
 
-def explain(reason: Reason, request: Request, quote: Quote, desk: Desk) -> str:
-    business, texts = desk.business, desk.business.texts
+def explain(reason: Reason, request: Request, quote: Quote, diary: DiaryContext) -> str:
+    business, texts = diary.business, diary.business.texts
     person = business.staff.get(request.staff or "")
     match reason:
         case Reason.PAST:
-            return desk.say(texts.time_passed)
+            return diary.say(texts.time_passed)
         case Reason.TOO_FAR:
-            return desk.say(texts.too_far, day=day_in_words(desk.rules.last_day(quote), business))
+            return diary.say(texts.too_far, day=day_in_words(diary.rules.last_day(quote), business))
         case Reason.CLOSED:
-            return why_closed(request, desk)
+            return why_closed(request, diary)
         case Reason.DAY_OFF:
-            return desk.say(texts.day_off, person=person.name) if person else desk.say(texts.nobody_in)
+            return diary.say(texts.day_off, person=person.name) if person else diary.say(texts.nobody_in)
         case Reason.TOO_SOON:
-            notice = desk.say(texts.too_soon, hours=f"{quote.notice_hours:g}")
+            notice = diary.say(texts.too_soon, hours=f"{quote.notice_hours:g}")
             return f"{notice} {business.translated(quote.notice_reason)}".strip()
-    return desk.say(texts.person_not_free, person=person.name) if person else desk.say(texts.nothing_free)
+    return diary.say(texts.person_not_free, person=person.name) if person else diary.say(texts.nothing_free)
 
 
-def why_closed(request: Request, desk: Desk) -> str:
-    business, days = desk.business, {day for when in request.whens for day in when.days}
+def why_closed(request: Request, diary: DiaryContext) -> str:
+    business, days = diary.business, {day for when in request.whens for day in when.days}
     if len(days) != 1:
-        return desk.say(business.texts.outside_hours)
+        return diary.say(business.texts.outside_hours)
     day, hours = day_in_words(min(days), business), business.hours.on(min(days))
     if not hours:
-        return desk.say(business.texts.closed_on, day=day)
-    return desk.say(business.texts.open_only, day=day, hours=ranges_in_words(hours, business))
+        return diary.say(business.texts.closed_on, day=day)
+    return diary.say(business.texts.open_only, day=day, hours=ranges_in_words(hours, business))
 
 
 def promising(plan: Plan, slots: list[Slot], request: Request, quote: Quote) -> Plan:
@@ -126,10 +128,10 @@ def promising(plan: Plan, slots: list[Slot], request: Request, quote: Quote) -> 
     return plan.proposing(times=tuple(times))
 
 
-def _showing(plan: Plan, request: Request, quote: Quote, times: list[FreeTime], desk: Desk, ask: str) -> Plan:
+def _showing(plan: Plan, request: Request, quote: Quote, times: list[FreeTime], diary: DiaryContext, ask: str) -> Plan:
     slots = [Slot(start=free.start, staff=free.staff) for free in times]
-    what = desk.items_words(quote.items, request.for_whom)
-    head = desk.say(desk.business.texts.free_times, what=what, total=desk.total_words(quote))
-    lines = [f"{number}. {desk.slot_words(slot)}" for number, slot in enumerate(slots, 1)]
+    what = diary.items_words(quote.items, request.for_whom)
+    head = diary.say(diary.business.texts.free_times, what=what, total=diary.total_words(quote))
+    lines = [f"{number}. {diary.slot_words(slot)}" for number, slot in enumerate(slots, 1)]
     plan = promising(stating(plan, "\n".join((head, *lines))), slots, request, quote)
     return asking(plan, request.replace(offered=tuple(slots)), ask)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from regulars.agent.actions.appointments.desk import Desk
+from regulars.agent.actions.appointments.context import DiaryContext
 from regulars.agent.context import Context
 from regulars.agent.situation import Memories
 from regulars.domain.diary.requests import Request, Slot
@@ -10,40 +10,40 @@ from regulars.domain.diary.wording import clock_in_words
 
 
 def scene(context: Context, memories: Memories) -> Iterator[tuple[str, str]]:
-    desk = Desk(context, memories, context.business.in_language("en"))
-    for name, appointment in desk.upcoming.items():
-        ends = clock_in_words(appointment.end.astimezone(desk.zone).time(), desk.business)
-        yield f"Their appointment {name}", f"{desk.appointment_words(appointment)}, until {ends}"
+    diary = DiaryContext(context, memories, context.business.in_language("en"))
+    for name, appointment in diary.upcoming.items():
+        ends = clock_in_words(appointment.end.astimezone(diary.zone).time(), diary.business)
+        yield f"Their appointment {name}", f"{diary.appointment_words(appointment)}, until {ends}"
     past = [each for each in context.appointments if each.status == "booked" and each.end <= context.now]
     if past:
-        yield "Their last visit", desk.appointment_words(past[-1])
-    for name, wait in desk.waits.items():
-        yield f"Their wait {name}", desk.wait_words(wait.items, wait.staff, wait.when)
+        yield "Their last visit", diary.appointment_words(past[-1])
+    for name, wait in diary.waits.items():
+        yield f"Their wait {name}", diary.wait_words(wait.items, wait.staff, wait.when)
         if wait.offer:
-            yield f"Held for them under {name}", desk.slot_words(Slot(start=wait.offer.start, staff=wait.offer.staff))
-    if desk.unprompted:
-        yield "We wrote last, unasked", desk.unprompted.text[:300]
-    if request := desk.request:
-        yield "Request in progress, not done yet", in_words(request, desk)
-        yield from ((f"Time on offer {n}", desk.slot_words(slot)) for n, slot in enumerate(request.offered, 1))
+            yield f"Held for them under {name}", diary.slot_words(Slot(start=wait.offer.start, staff=wait.offer.staff))
+    if diary.unprompted:
+        yield "We wrote last, unasked", diary.unprompted.text[:300]
+    if request := diary.request:
+        yield "Request in progress, not done yet", in_words(request, diary)
+        yield from ((f"Time on offer {n}", diary.slot_words(slot)) for n, slot in enumerate(request.offered, 1))
         yield from (
-            ("Noted for afterwards, so give no entry", in_words(each, desk))
+            ("Noted for afterwards, so give no entry", in_words(each, diary))
             for each in memories.short_term.requests_to_come
         )
 
 
-def in_words(request: Request, desk: Desk) -> str:
+def in_words(request: Request, diary: DiaryContext) -> str:
     """For the model and the owner."""
-    appointment, names = desk.appointment(request), desk.business.services
+    appointment, names = diary.appointment(request), diary.business.services
     services = [
         f"{names[code].name} {request.options.get(code, '')}".strip() for code in request.services if code in names
     ]
     parts = {
-        "appointment": desk.appointment_words(appointment) if appointment else "",
+        "appointment": diary.appointment_words(appointment) if appointment else "",
         "services": " + ".join(services),
         "for": request.for_whom,
         "staff": request.staff,
-        "wished": " or ".join(map(desk.wish_words, request.whens)),
-        "chosen": desk.slot_words(request.chosen) if request.chosen else "",
+        "wished": " or ".join(map(diary.wish_words, request.whens)),
+        "chosen": diary.slot_words(request.chosen) if request.chosen else "",
     }
     return "; ".join((request.purpose, *(f"{name}: {value}" for name, value in parts.items() if value)))

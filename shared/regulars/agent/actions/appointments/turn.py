@@ -7,7 +7,7 @@ from datetime import timedelta
 from regulars.agent.actions.appointments import visits, waiting
 from regulars.agent.actions.appointments.advancing import advance, moment_of
 from regulars.agent.actions.appointments.consent import agreed_terms, is_doubtful
-from regulars.agent.actions.appointments.desk import Desk, asking, finished, to_the_owner
+from regulars.agent.actions.appointments.context import DiaryContext, asking, finished, to_the_owner
 from regulars.agent.actions.appointments.form import DETAIL, SUMMARY, Entry, Form
 from regulars.agent.actions.appointments.scene import in_words
 from regulars.agent.actions.appointments.updating import choosing, request_for
@@ -29,19 +29,19 @@ _SIDE_QUESTION = (
 
 
 def keep_diary(plan: Plan, situation: Situation, routing: Routing) -> Plan:
-    desk = Desk(situation.context, situation.memories, situation.business)
-    if desk.request is None:
+    diary = DiaryContext(situation.context, situation.memories, situation.business)
+    if diary.request is None:
         plan = plan.remembering(request=None, requests_to_come=())
     if situation.reading.failed:
         return plan
     entries = situation.reading.form(Form).appointments[:_MOST_ENTRIES]
     is_asking = any(entry.intent == "ask" for entry in entries) or _is_about_the_business(plan, routing)
-    if is_asking and not plan.task and (entries or desk.request):
+    if is_asking and not plan.task and (entries or diary.request):
         plan = plan.writing(or_else="no_answer")
-    entries = [entry for entry in entries if entry.intent != "ask"] or _implied(plan, situation, routing, desk)
+    entries = [entry for entry in entries if entry.intent != "ask"] or _implied(plan, situation, routing, diary)
     if not entries:
         return plan
-    plan = _carry_out(plan, entries, situation, desk).resting_on(diary_ground(situation.business))
+    plan = _carry_out(plan, entries, situation, diary).resting_on(diary_ground(situation.business))
     plan = plan if routing.action.name == NAME else plan.proposing(route="booking")
     return plan.writing(_SIDE_QUESTION) if plan.task else plan
 
@@ -50,64 +50,64 @@ def _is_about_the_business(plan: Plan, routing: Routing) -> bool:
     return routing.action.name == "answer" and plan.route not in ("chat", "")
 
 
-def _implied(plan: Plan, situation: Situation, routing: Routing, desk: Desk) -> list[Entry]:
+def _implied(plan: Plan, situation: Situation, routing: Routing, diary: DiaryContext) -> list[Entry]:
     """What a message means for the diary where the model gave no entry."""
     bare = read_answer(situation.burst.words)
-    if bare in ("yes", "no") and desk.has_just_heard("offer"):
+    if bare in ("yes", "no") and diary.has_just_heard("offer"):
         return [Entry(intent="accept" if bare == "yes" else "decline")]
-    if bare == "yes" and desk.has_just_heard("reminder"):
+    if bare == "yes" and diary.has_just_heard("reminder"):
         return [Entry(intent="attend")]
     is_routed = routing.action.name == NAME
-    if desk.request is None:
+    if diary.request is None:
         return [Entry(intent="book")] if is_routed and not (plan.task or bare) else []
     # Someone who signs off at a summary may think that it is done.
     is_waiting = situation.open_question(SUMMARY) or (situation.open_question(DETAIL) and (plan.task or bare))
     return [Entry(intent="continue")] if is_routed or is_waiting else []
 
 
-def _carry_out(plan: Plan, entries: list[Entry], situation: Situation, desk: Desk) -> Plan:
+def _carry_out(plan: Plan, entries: list[Entry], situation: Situation, diary: DiaryContext) -> Plan:
     arranging = [entry for entry in entries if entry.intent in _ARRANGING]
     for intent, entry in {entry.intent: entry for entry in entries if entry.intent in _AT_ONCE}.items():
         is_about_the_summary = intent in ("accept", "attend") and situation.open_question(SUMMARY)
-        is_about_our_times = intent in ("accept", "decline") and desk.request and not desk.wait_with_offer()
+        is_about_our_times = intent in ("accept", "decline") and diary.request and not diary.wait_with_offer()
         if is_about_the_summary or is_about_our_times:
             arranging = arranging or [entry.meaning("continue")]
         else:
-            plan = _AT_ONCE[intent](plan, entry, desk)
+            plan = _AT_ONCE[intent](plan, entry, diary)
     if arranging:
-        plan = _arrange(plan, arranging, situation, desk)
-    elif desk.request and situation.open_question(SUMMARY) and plan.proposal.short_term.request == desk.request:
-        plan = _arrange(plan, [Entry(intent="continue")], situation, desk)
-    return _take_up_the_next(plan, desk)
+        plan = _arrange(plan, arranging, situation, diary)
+    elif diary.request and situation.open_question(SUMMARY) and plan.proposal.short_term.request == diary.request:
+        plan = _arrange(plan, [Entry(intent="continue")], situation, diary)
+    return _take_up_the_next(plan, diary)
 
 
-def _arrange(plan: Plan, entries: list[Entry], situation: Situation, desk: Desk) -> Plan:
+def _arrange(plan: Plan, entries: list[Entry], situation: Situation, diary: DiaryContext) -> Plan:
     current, first, agreed = plan.proposal.short_term.request, entries[0], agreed_terms(situation)
     if current is None and first.intent == "continue" and not (first.services or first.names_a_time or first.which):
-        return plan if plan.after or plan.task else visits.show(plan, first, desk)
-    if current is None and first.intent == "continue" and first.which in desk.upcoming:
+        return plan if plan.after or plan.task else visits.show(plan, first, diary)
+    if current is None and first.intent == "continue" and first.which in diary.upcoming:
         first = first.meaning("move")
-    if current and current.purpose == "book" and first.intent == "cancel" and not desk.upcoming:
-        return _drop(plan, first, desk)
-    if later := [request_for(entry, None, desk) for entry in entries[1:] if entry.intent != "continue"]:
+    if current and current.purpose == "book" and first.intent == "cancel" and not diary.upcoming:
+        return _drop(plan, first, diary)
+    if later := [request_for(entry, None, diary) for entry in entries[1:] if entry.intent != "continue"]:
         plan = plan.remembering(requests_to_come=tuple(later))
-    request = request_for(first, current, desk)
+    request = request_for(first, current, diary)
     if current and _is_same(request, current):
         if situation.open_question(SUMMARY) and situation.reading.model.answer == "no":
-            return _turned_down(plan, request, desk)
+            return _turned_down(plan, request, diary)
         request = _with_bare_answer(request, plan, situation)
-    return advance(plan, request, desk, agreed)
+    return advance(plan, request, diary, agreed)
 
 
 def _is_same(request: Request, other: Request) -> bool:
     return request == other.replace(touched_at=request.touched_at)
 
 
-def _turned_down(plan: Plan, request: Request, desk: Desk) -> Plan:
+def _turned_down(plan: Plan, request: Request, diary: DiaryContext) -> Plan:
     if request.purpose == "cancel":
-        return _drop(plan, Entry(intent="drop"), desk)
+        return _drop(plan, Entry(intent="drop"), diary)
     wishes = () if any(when.exact for when in request.whens) else request.whens
-    return asking(plan, request.replace(chosen=None, whens=wishes), desk.say(desk.business.texts.what_to_change))
+    return asking(plan, request.replace(chosen=None, whens=wishes), diary.say(diary.business.texts.what_to_change))
 
 
 def _with_bare_answer(request: Request, plan: Plan, situation: Situation) -> Request:
@@ -121,7 +121,7 @@ def _with_bare_answer(request: Request, plan: Plan, situation: Situation) -> Req
     return request
 
 
-def _take_up_the_next(plan: Plan, desk: Desk) -> Plan:
+def _take_up_the_next(plan: Plan, diary: DiaryContext) -> Plan:
     """A further booking that names no time is tried straight after the one just made."""
     short_term = plan.proposal.short_term
     if short_term.request or not short_term.requests_to_come:
@@ -129,33 +129,35 @@ def _take_up_the_next(plan: Plan, desk: Desk) -> Plan:
     request, *rest = short_term.requests_to_come
     for book in (edit for edit in plan.proposal.diary if isinstance(edit, Book) and request.purpose == "book"):
         end = book.start + timedelta(minutes=sum(item.minutes for item in book.items))
-        after = moment_of(Slot(start=end, staff=""), desk)
+        after = moment_of(Slot(start=end, staff=""), diary)
         if not request.whens or any(not when.exact and after.days[0] in when.days for when in request.whens):
             request = request.at(after)
     plan = plan.remembering(requests_to_come=tuple(rest))
-    return advance(plan, request.replace(touched_at=desk.context.now), replace(desk, pending=plan.proposal.diary))
+    return advance(plan, request.replace(touched_at=diary.context.now), replace(diary, pending=plan.proposal.diary))
 
 
-def _drop(plan: Plan, entry: Entry, desk: Desk) -> Plan:
-    texts, old = desk.business.texts, desk.request and desk.appointment(desk.request)
-    line = desk.say(texts.still_booked, what=desk.appointment_words(old)) if old else desk.say(texts.request_dropped)
+def _drop(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
+    texts, old = diary.business.texts, diary.request and diary.appointment(diary.request)
+    line = diary.say(texts.still_booked, what=diary.appointment_words(old)) if old else diary.say(texts.request_dropped)
     return finished(plan).remembering(requests_to_come=()).adding(line)
 
 
-def _ask_for_exception(plan: Plan, entry: Entry, desk: Desk) -> Plan:
-    request = request_for(entry, desk.request, desk)
-    return to_the_owner(plan, desk, f"They ask for an exception: {in_words(request, desk)}")
+def _ask_for_exception(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
+    request = request_for(entry, diary.request, diary)
+    return to_the_owner(plan, diary, f"They ask for an exception: {in_words(request, diary)}")
 
 
-def _accept(plan: Plan, entry: Entry, desk: Desk) -> Plan:
-    if not (accepted := waiting.accepted(entry, desk)):
-        return plan.adding(desk.say(desk.business.texts.no_time_held))
+def _accept(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
+    if not (accepted := waiting.accepted(entry, diary)):
+        return plan.adding(diary.say(diary.business.texts.no_time_held))
     request, terms = accepted
-    is_yes_to_the_offer = desk.has_just_heard("offer") and not is_doubtful(desk.context.received.words, desk.memories)
-    return advance(plan, request_for(entry, request, desk), desk, terms if is_yes_to_the_offer else "")
+    is_yes_to_the_offer = diary.has_just_heard("offer") and not is_doubtful(
+        diary.context.received.words, diary.memories
+    )
+    return advance(plan, request_for(entry, request, diary), diary, terms if is_yes_to_the_offer else "")
 
 
-_AT_ONCE: dict[str, Callable[[Plan, Entry, Desk], Plan]] = {
+_AT_ONCE: dict[str, Callable[[Plan, Entry, DiaryContext], Plan]] = {
     "list": visits.show,
     "attend": visits.attend,
     "late": visits.run_late,

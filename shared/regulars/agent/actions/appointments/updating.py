@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from regulars.agent.actions.appointments.desk import Desk
+from regulars.agent.actions.appointments.context import DiaryContext
 from regulars.agent.actions.appointments.form import ANYONE, THEMSELVES, Entry
 from regulars.domain.dates import When
 from regulars.domain.diary import Appointment
@@ -16,21 +16,21 @@ from regulars.domain.words import words
 _MOST_PASSED_OVER = 30
 
 
-def request_for(entry: Entry, current: Request | None, desk: Desk) -> Request:
+def request_for(entry: Entry, current: Request | None, diary: DiaryContext) -> Request:
     """The one in progress with their changes, or a new one."""
-    if current is None or _starts_anew(entry, current, desk):
-        current = Request(touched_at=desk.context.now)
+    if current is None or _starts_anew(entry, current, diary):
+        current = Request(touched_at=diary.context.now)
         if entry.intent == "move" or entry.intent == "cancel":
             current = current.replace(purpose=entry.intent)
     if entry.intent == "wait" or (current.purpose == "wait" and (entry.intent == "book" or entry.choice)):
         current = current.replace(purpose="wait" if entry.intent == "wait" else "book")
     for step in (_with_appointment, _with_person, _with_services, _with_staff, _with_time, _with_answers):
-        current = step(current, entry, desk)
-    return current.replace(touched_at=desk.context.now)
+        current = step(current, entry, diary)
+    return current.replace(touched_at=diary.context.now)
 
 
-def _starts_anew(entry: Entry, current: Request, desk: Desk) -> bool:
-    named = desk.upcoming.get(entry.which)
+def _starts_anew(entry: Entry, current: Request, diary: DiaryContext) -> bool:
+    named = diary.upcoming.get(entry.which)
     if entry.intent == "book":
         is_for_another = bool(current.for_whom and entry.for_whom and current.for_whom != entry.for_whom)
         return current.purpose == "cancel" or is_for_another or (current.purpose == "move" and bool(entry.services))
@@ -42,20 +42,20 @@ def _starts_anew(entry: Entry, current: Request, desk: Desk) -> bool:
     return False
 
 
-def _with_appointment(request: Request, entry: Entry, desk: Desk) -> Request:
+def _with_appointment(request: Request, entry: Entry, diary: DiaryContext) -> Request:
     if request.purpose not in ("move", "cancel"):
         return request
-    upcoming, before = desk.upcoming, desk.request
-    meant = upcoming.get(entry.which) or desk.appointment(request)
+    upcoming, before = diary.upcoming, diary.request
+    meant = upcoming.get(entry.which) or diary.appointment(request)
     if not meant and before and not request.appointment:  # As in "just cancel it", during a move.
-        meant = desk.appointment(before)
+        meant = diary.appointment(before)
     if not meant and entry.choice and not request.offered:
         meant = upcoming.get(f"a{entry.choice}")
     if not meant and len(upcoming) == 1:
         meant = next(iter(upcoming.values()))
     if not meant or meant.id == request.appointment:
         return request
-    own_staff = meant.staff if meant.staff in desk.business.staff else None
+    own_staff = meant.staff if meant.staff in diary.business.staff else None
     return request.replace(
         appointment=meant.id,
         for_whom=booked_for(meant),
@@ -65,7 +65,7 @@ def _with_appointment(request: Request, entry: Entry, desk: Desk) -> Request:
     )
 
 
-def _with_person(request: Request, entry: Entry, desk: Desk) -> Request:
+def _with_person(request: Request, entry: Entry, diary: DiaryContext) -> Request:
     """The name is printed, so it must be plain words of their own."""
     name = " ".join(word for word in entry.for_whom.split()[:4] if word.replace("-", "").replace("'", "").isalpha())[
         :40
@@ -74,13 +74,13 @@ def _with_person(request: Request, entry: Entry, desk: Desk) -> Request:
         return request
     if name == THEMSELVES:
         return request.replace(for_whom="")
-    theirs = [message.words for message in (*desk.memories.history, *desk.context.received)]
-    known = " ".join((*theirs, *(fact.text for fact in desk.memories.facts)))
-    return request.replace(for_whom=name if is_supported(name, known) else desk.business.phrase("someone_else"))
+    theirs = [message.words for message in (*diary.memories.history, *diary.context.received)]
+    known = " ".join((*theirs, *(fact.text for fact in diary.memories.facts)))
+    return request.replace(for_whom=name if is_supported(name, known) else diary.business.phrase("someone_else"))
 
 
-def _with_services(request: Request, entry: Entry, desk: Desk) -> Request:
-    listed = desk.business.services
+def _with_services(request: Request, entry: Entry, diary: DiaryContext) -> Request:
+    listed = diary.business.services
     wanted = [each for each in entry.services if each.code in listed][:MOST_ITEMS]
     if not wanted:
         return request
@@ -97,25 +97,25 @@ def _with_services(request: Request, entry: Entry, desk: Desk) -> Request:
     return request.replace(services=request.services if is_an_answer else codes, options=options)
 
 
-def _with_staff(request: Request, entry: Entry, desk: Desk) -> Request:
+def _with_staff(request: Request, entry: Entry, diary: DiaryContext) -> Request:
     said = entry.staff.strip().lower()
     if said == ANYONE:
         return request.replace(staff="")
-    code = next((code for code, person in desk.business.staff.items() if said in (code, person.name.lower())), None)
+    code = next((code for code, person in diary.business.staff.items() if said in (code, person.name.lower())), None)
     if code is None:
         return request
     return request.replace(staff=code, chosen=request.chosen and request.chosen.replace(staff=code))
 
 
-def _with_time(request: Request, entry: Entry, desk: Desk) -> Request:
-    whens = read_whens(entry.when, desk.now, desk.business) if entry.when else ()
+def _with_time(request: Request, entry: Entry, diary: DiaryContext) -> Request:
+    whens = read_whens(entry.when, diary.now, diary.business) if entry.when else ()
     picked = request.offered[entry.choice - 1] if 1 <= entry.choice <= len(request.offered) else None
-    if picked and (not whens or _fits(picked, whens, desk)):
+    if picked and (not whens or _fits(picked, whens, diary)):
         return choosing(request, picked, keeps_staff=bool(entry.staff))
     if whens:
-        return _with_wish(request, whens, entry, desk)
+        return _with_wish(request, whens, entry, diary)
     if entry.shift != "none":
-        return _shifted(request, entry, desk)
+        return _shifted(request, entry, diary)
     return request.replace(is_unclear=True, chosen=None) if entry.when else request
 
 
@@ -126,48 +126,48 @@ def choosing(request: Request, slot: Slot, *, keeps_staff: bool = False) -> Requ
     return request.replace(chosen=slot, is_unclear=False, staff=request.staff and slot.staff)
 
 
-def _with_wish(request: Request, whens: tuple[When, ...], entry: Entry, desk: Desk) -> Request:
+def _with_wish(request: Request, whens: tuple[When, ...], entry: Entry, diary: DiaryContext) -> Request:
     is_exact = all(when.exact for when in whens)
     is_repeated = whens == request.whens or (is_exact and len(whens) == 1)
-    if request.chosen and is_repeated and _fits(request.chosen, whens, desk):
+    if request.chosen and is_repeated and _fits(request.chosen, whens, diary):
         return request
-    on_offer = [slot for slot in request.offered if _fits(slot, whens, desk)]
+    on_offer = [slot for slot in request.offered if _fits(slot, whens, diary)]
     if is_exact and len(on_offer) == 1 and (len(whens) == 1 or not any(when.days for when in whens)):
         return choosing(request, on_offer[0], keeps_staff=bool(entry.staff))
-    days = () if "any" in words(entry.when) or whens == (When(),) else _days_in_view(request, desk)
+    days = () if "any" in words(entry.when) or whens == (When(),) else _days_in_view(request, diary)
     return request.at(*(when if when.days else when.replace(days=days) for when in whens))
 
 
-def _days_in_view(request: Request, desk: Desk) -> tuple[date, ...]:
+def _days_in_view(request: Request, diary: DiaryContext) -> tuple[date, ...]:
     """Those that a bare "at 3" is about."""
     slots: list[Slot | Appointment] = [request.chosen] if request.chosen else [*request.offered]
-    if not (slots or request.whens) and (appointment := desk.appointment(request)):
+    if not (slots or request.whens) and (appointment := diary.appointment(request)):
         slots = [appointment]
-    shown = {slot.start.astimezone(desk.zone).date() for slot in slots}
+    shown = {slot.start.astimezone(diary.zone).date() for slot in slots}
     wished = {day for when in request.whens for day in when.days}
     if len(shown) == 1 or (wished and shown and not shown & wished):
         return tuple(sorted(shown))
     return tuple(sorted(wished))
 
 
-def _shifted(request: Request, entry: Entry, desk: Desk) -> Request:
+def _shifted(request: Request, entry: Entry, diary: DiaryContext) -> Request:
     slots: list[Slot | Appointment] = [request.chosen] if request.chosen else [*request.offered]
-    if not slots and (appointment := desk.appointment(request)):
+    if not slots and (appointment := diary.appointment(request)):
         slots = [appointment]
     if not slots:
         return request
     if entry.shift == "others" or entry.shift == "none":
         passed_over = (*request.passed_over, *(slot.start for slot in slots))[-_MOST_PASSED_OVER:]
         return request.replace(chosen=None, is_unclear=False, passed_over=passed_over)
-    shown = [slot.start.astimezone(desk.zone) for slot in slots]
-    return request.at(shifted(entry.shift, shown, next(iter(request.whens), When()), desk.now.date()))
+    shown = [slot.start.astimezone(diary.zone) for slot in slots]
+    return request.at(shifted(entry.shift, shown, next(iter(request.whens), When()), diary.now.date()))
 
 
-def _with_answers(request: Request, entry: Entry, desk: Desk) -> Request:
-    names = {name for service in desk.business.services.values() for name in service.questions}
+def _with_answers(request: Request, entry: Entry, diary: DiaryContext) -> Request:
+    names = {name for service in diary.business.services.values() for name in service.questions}
     given = {each.name: each.value.strip()[:300] for each in entry.answers if each.name in names and each.value.strip()}
     return request.replace(answers=request.answers | given)
 
 
-def _fits(slot: Slot, whens: tuple[When, ...], desk: Desk) -> bool:
-    return any(when.fits(slot.start.astimezone(desk.zone)) for when in whens)
+def _fits(slot: Slot, whens: tuple[When, ...], diary: DiaryContext) -> bool:
+    return any(when.fits(slot.start.astimezone(diary.zone)) for when in whens)

@@ -45,7 +45,7 @@ _FOR_THE_OWNER = 500  # Characters.
 
 
 @dataclass(frozen=True)
-class Desk:
+class DiaryContext:
     context: Context
     memories: Memories
     business: Business
@@ -166,8 +166,8 @@ def finished(plan: Plan) -> Plan:
     return plan.remembering(request=None)
 
 
-def to_the_owner(plan: Plan, desk: Desk, what: str, *lines: str) -> Plan:
+def to_the_owner(plan: Plan, diary: DiaryContext, what: str, *lines: str) -> Plan:
     """`what` tells the owner what was asked for, and the customer's own words follow it."""
-    question = f"{what}\n{desk.context.received.words}"[:_FOR_THE_OWNER]
-    told = " ".join((*lines, desk.say(desk.business.texts.asked_owner)))
+    question = f"{what}\n{diary.context.received.words}"[:_FOR_THE_OWNER]
+    told = " ".join((*lines, diary.say(diary.business.texts.asked_owner)))
     return finished(plan).adding(told).proposing(need="question", question=question)
