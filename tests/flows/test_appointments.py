@@ -2,7 +2,8 @@ import pytest
 
 from regulars.adapters.store.layout import key_of
 from regulars.agent import availability
-from regulars.domain.diary import EVERYONE, Outside
+from regulars.app.diary.editing import edit_block
+from regulars.domain.diary import EVERYONE, AddBlock, Block, Outside
 
 BROWS, CUT = [{"code": "brows"}], [{"code": "cut", "option": "long"}]
 
@@ -159,3 +160,12 @@ def test_hours_alone_answer_for_a_date(salon):
 
     assert turn["reply"] == "No, we're closed on Saturday 27 March."
     assert "Saturday 27 March: closed" in salon.model.prompts("check")[0]
+
+
+def test_time_that_is_blocked_for_everyone_is_not_called_open(salon):
+    start = salon.app.now().replace(day=16, hour=12, minute=0, second=0, microsecond=0)
+    edit_block(salon.app, AddBlock(block=Block(id="b", start=start, end=start.replace(hour=23))))
+
+    salon.says("u1", "open tomorrow?", understood={"route": "operations", "open_on": "tomorrow"})
+
+    assert "Tuesday 16 March: 09:00–12:00" in salon.model.prompts("check")[0]

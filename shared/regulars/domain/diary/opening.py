@@ -1,9 +1,11 @@
 """Opening hours in words, and the reading of a day or time against them."""
 
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
 
 from regulars.domain.business import Business
 from regulars.domain.dates import Ambiguous, When, read_when
+from regulars.domain.diary.days import EVERYONE, Block
 from regulars.domain.diary.wording import clock_in_words, day_in_words
 from regulars.domain.hours import WEEKDAYS, Hours, minutes_of
 
@@ -20,6 +22,25 @@ def read_whens(phrase: str, now: datetime, business: Business) -> tuple[When, ..
     if isinstance(read, Ambiguous):
         return read.readings
     return (read,) if read else ()
+
+
+def with_closures(business: Business, days: Iterable[date], blocks: Sequence[Block], zone: tzinfo) -> Business:
+    """With the time that is blocked for everyone taken out of these days' hours."""
+    dates = dict(business.hours.dates)
+    for day in days:
+        ranges = business.hours.on(day)
+        for block in (block for block in blocks if block.staff == EVERYONE):
+            shut, reopens = (_minute_of(moment, day, zone) for moment in block.span)
+            parts = (part for start, end in ranges for part in ((start, min(end, shut)), (max(start, reopens), end)))
+            ranges = [(start, end) for start, end in parts if start < end] if shut < reopens else ranges
+        dates[day] = tuple("-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in each) for each in ranges)
+    return business.replace(hours=business.hours.replace(dates=dates))
+
+
+def _minute_of(moment: datetime, day: date, zone: tzinfo) -> int:
+    """On that day's clock, and no earlier than its start or later than its end."""
+    local = moment.astimezone(zone)
+    return min(max((local.date() - day).days * _DAY + local.hour * 60 + local.minute, 0), _DAY)
 
 
 def day_line(day: date, business: Business) -> str:
