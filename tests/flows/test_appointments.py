@@ -169,3 +169,11 @@ def test_time_that_is_blocked_for_everyone_is_not_called_open(salon):
     salon.says("u1", "open tomorrow?", understood={"route": "operations", "open_on": "tomorrow"})
 
     assert "Tuesday 16 March: 09:00–12:00" in salon.model.prompts("check")[0]
+
+
+def test_a_phrase_that_is_read_only_in_part_keeps_its_day(salon):
+    wish = {"intent": "book", "services": [{"code": "brows"}], "when": "Saturday 20 March, last slot of the day"}
+
+    reply = salon.says("u1", "brows, last thing Saturday", understood={"route": "booking", "appointments": [wish]})
+
+    assert reply["reply"].count("Saturday 20 March at") == 3

@@ -21,6 +21,8 @@ def _read_time(value: object) -> datetime:
         moment = None
     if not (moment and moment.tzinfo):
         raise ValueError("give a time with its offset, as in 2027-03-28T10:00:00+01:00")
+    if moment.second or moment.microsecond:
+        raise ValueError("give a whole minute")
     return moment
 
 

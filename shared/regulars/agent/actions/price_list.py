@@ -93,6 +93,7 @@ def _rules(business: Business) -> Iterator[str]:
     yield f"They can book, move and cancel in this chat, up to {rules.days_ahead} days ahead"
     if rules.cancel_hours:
         yield f"Moving or cancelling less than {rules.cancel_hours:g} hours before is up to {business.owner}"
+        yield "Any earlier, they can simply move or cancel"
 
 
 ACTION = Action(

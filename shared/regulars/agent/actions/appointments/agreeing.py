@@ -36,7 +36,8 @@ def settle_time(plan: Plan, request: Request, quote: Quote, slot: Slot, diary: D
     link = diary.business.diary.deposit_link
     pay = diary.say(texts.deposit_link, link=link) if deposit and link else ""
     plan = stating(finished(plan), done, *_edits(request, quote, slot, old, diary))
-    return plan.adding(f"{deposit} {pay}".strip())
+    to_do_first = "" if old and old.items == quote.items else diary.business.translated(quote.notice_reason)
+    return plan.adding(to_do_first, f"{deposit} {pay}".strip())
 
 
 def settle_cancelling(plan: Plan, request: Request, old: Appointment, diary: DiaryContext, agreed: str) -> Plan:

@@ -59,12 +59,14 @@ appointments: whatever the route, one entry for each thing that the new message 
 services at one visit are one entry. Code finds the times, applies the rules and asks for what is missing, \
 so never guess.
 - intent. book: wants a new appointment, or asks what is free. move: wants another time, person or services for one \
-that is booked. cancel: one that is booked. continue: answers, picks a time for, changes or agrees to the request in \
+that is booked, or cannot make it and does not say "cancel". \
+cancel: one that is booked. continue: answers, picks a time for, changes or agrees to the request in \
 progress. drop: gives that request up. list: asks what they have booked. attend: says that they are coming, as to a \
 reminder. late: is running late (minutes_late, if said). wait: wants the waiting list. leave_list: wants to come \
 off it. \
 accept, decline: a time that the waiting list holds for them. exception: we have refused by a rule, and they insist or \
-want it put to {{ business.owner }}. ask: a question beside these, for which you found no other field.
+want it put to {{ business.owner }}. ask: a further entry for a question beside these that no topic covers, \
+such as one about charges.
 - which: the id (a1, w1) of their appointment or wait that is meant, if you can tell.
 - services: when new or changed, all that they want at that visit, each with its option's code if they have said it \
 anywhere in the conversation.
@@ -73,7 +75,9 @@ anywhere in the conversation.
 {% for code, person in business.staff.items() %}{{ code }} ({{ person.name }}){{ ", " if not loop.last }}{% endfor %}.
 {% endif %}
 - when: the start that they want, as a short English phrase, with any earlier limit that still holds: "Saturday \
-morning", "next week after 5pm", "20 March at 14:30", "Tuesday or Thursday before noon", "any day". Say what they can \
+morning", "next week after 5pm", "20 March at 14:30", "Tuesday or Thursday before noon", "any day". Code reads only days, \
+dates, ranges, parts of the day, and at, around, after or before a time. So "as late as you can" is "late afternoon", \
+"the soonest" is "asap", and for a time by which they must leave, give a start that leaves room. Say what they can \
 do, not what they cannot. For a move it is the new time. Where they refer to another appointment ("straight after \
 mine", "a week later"), give the date and time.
 - choice: the number of the time on offer that they pick, however they name it. For any other time, use when.

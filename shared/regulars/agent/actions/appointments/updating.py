@@ -13,6 +13,7 @@ from regulars.domain.diary.requests import Request, Slot, booked_for
 from regulars.domain.learning import is_supported
 from regulars.domain.words import words
 
+_LONGEST_PHRASE = 30  # Words.
 _MOST_PASSED_OVER = 30
 
 
@@ -108,7 +109,7 @@ def _with_staff(request: Request, entry: Entry, diary: DiaryContext) -> Request:
 
 
 def _with_time(request: Request, entry: Entry, diary: DiaryContext) -> Request:
-    whens = read_whens(entry.when, diary.now, diary.business) if entry.when else ()
+    whens = _as_far_as_read(entry.when, diary)
     picked = request.offered[entry.choice - 1] if 1 <= entry.choice <= len(request.offered) else None
     if picked and (not whens or _fits(picked, whens, diary)):
         return choosing(request, picked, keeps_staff=bool(entry.staff))
@@ -117,6 +118,13 @@ def _with_time(request: Request, entry: Entry, diary: DiaryContext) -> Request:
     if entry.shift != "none":
         return _shifted(request, entry, diary)
     return request.replace(is_unclear=True, chosen=None) if entry.when else request
+
+
+def _as_far_as_read(phrase: str, diary: DiaryContext) -> tuple[When, ...]:
+    """The day of "Saturday, last slot" is worth keeping. Nothing is booked before they have seen the time."""
+    said = phrase.split()[:_LONGEST_PHRASE]
+    beginnings = (" ".join(said[:length]).rstrip(",") for length in range(len(said), 0, -1))
+    return next(filter(None, (read_whens(part, diary.now, diary.business) for part in beginnings)), ())
 
 
 def choosing(request: Request, slot: Slot, *, keeps_staff: bool = False) -> Request:
