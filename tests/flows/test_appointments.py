@@ -74,6 +74,45 @@ def test_a_lost_time_gives_others_and_the_waiting_list_books_it_once_it_is_freed
     assert "Shall I cancel it?" in sms("cancel my appointment", wants("cancel"))
 
 
+def test_the_owners_note_reaches_neither_the_customer_nor_the_model(salon):
+    body = {"user_id": "u1", "service": "brows", "start": "2027-03-20T10:00:00+00:00", "note": "For Mia. owes us 40"}
+    salon.call("POST", "/appointments", body)
+
+    reply = asks(salon, "list")
+
+    assert "Brow shape" in reply
+    assert "owes" not in reply + str(salon.model.prompts("understand"))
+
+
+def test_a_wait_moves_the_appointment_that_it_replaces_and_keeps_whom_it_is_for(salon):
+    def sms(text, understood=None):
+        return "\n".join(salon.dm("sms", "+447700900123", text, understood=understood))
+
+    book(salon)
+    sms("brows for Mia", wants("book", services=BROWS, when="Friday at 10am", for_whom="Mia"))
+    sms("yes")
+    sms("move it", wants("move", when="Saturday at 10am"))
+    assert "would replace: Brow shape, Friday" in sms("put me on the list", wants("wait"))
+    asks(salon, "cancel")
+    salon.says("u1", "yes")
+    salon.wait(60)
+
+    assert sms("yes").startswith("Changed. You're now booked in: Brow shape (for Mia), Saturday")
+    assert booked(salon, "sms:+447700900123") == ["Sat 10:00 priya"]
+    assert salon.app.store.diary.waiting() == []
+
+
+def test_one_person_is_not_booked_twice_at_once_but_another_may_be(salon):
+    book(salon, services=CUT, staff="ana")
+
+    reply = asks(salon, "book", services=BROWS, when="Saturday at 10:30am")
+    assert reply.startswith("That would overlap with what is already booked: Cut")
+    assert "Saturday 20 March at 10:" not in reply.partition("\n")[2]
+
+    book(salon, text="for Mia", when="Saturday at 10:30am", for_whom="Mia")
+    assert booked(salon) == ["Sat 10:00 ana", "Sat 10:30 priya"]
+
+
 def test_each_rule_is_explained_and_an_exception_goes_to_the_owner(salon):
     for entry, why in [
         ({"when": "Sunday"}, "We're closed on Sunday 21 March."),

@@ -135,7 +135,7 @@ def test_children_on_a_parents_number_are_the_parents_and_tomorrow_sends_nothing
     reports = [bring(shop, f"Start,Name,Phone,Service\n{rows}") for _ in range(2)]
 
     assert [(each.added, each.unchanged, len(each.skipped)) for each in reports] == [(2, 0, 1), (0, 2, 1)]
-    assert sorted(each["note"] for each in shop.get("c1", "export")["appointments"]) == ["For Kit.", "For Lou."]
+    assert sorted(each["for_whom"] for each in shop.get("c1", "export")["appointments"]) == ["Kit", "Lou"]
     assert shop.platforms.delivered == sent
 
 

@@ -128,6 +128,8 @@ class Texts(Value):
     confirm_cancel: str = _ENGLISH["confirm_cancel"]
     appointment_cancelled: str = _ENGLISH["appointment_cancelled"]
     too_late: str = _ENGLISH["too_late"]
+    already_then: str = _ENGLISH["already_then"]
+    would_replace: str = _ENGLISH["would_replace"]
     still_booked: str = _ENGLISH["still_booked"]
     what_to_change: str = _ENGLISH["what_to_change"]
     request_dropped: str = _ENGLISH["request_dropped"]

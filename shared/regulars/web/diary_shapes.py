@@ -68,6 +68,8 @@ class AppointmentView(Value):
     price: Price | None
     deposit: Price
     confirmed: bool
+    for_whom: str
+    """Empty for the customer themselves."""
     note: str
 
     @classmethod

@@ -136,6 +136,7 @@ class _Editor:
             gap_minutes=quote.gap_minutes,
             deposit=quote.deposit,
             answers=edit.answers,
+            for_whom=edit.for_whom,
             note=edit.note,
             source=self.by,
             created_at=self.change.now,

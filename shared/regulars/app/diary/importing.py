@@ -66,11 +66,12 @@ class _Import:
             return
         staff = self.names.staff(booking.staff)
         lost_staff = booking.staff if self._business.staff and not staff else ""
-        note = " ".join(filter(None, (for_whom and f"For {for_whom}.", lost_staff and f"Booked with {lost_staff}.")))
+        note = f"Booked with {lost_staff}." if lost_staff else ""
         is_own_currency = booking.currency in ("", self._business.currency)
         items = as_agreed(self.names.items(booking), booking if is_own_currency else booking.replace(price=None))
         note = f"{note} {booking.note}".strip()
-        book = Book(id=new_id, items=items, start=booking.start, staff=staff, note=note, override=True)
+        name = " ".join(for_whom.split())[:60]
+        book = Book(id=new_id, items=items, start=booking.start, staff=staff, for_whom=name, note=note, override=True)
         appointment = self._book(customer, book, booking)
         self.report.added += 1
         self.notes += [Problem(booking.row, doubt) for doubt in self._doubts(booking, appointment, lost_staff)]

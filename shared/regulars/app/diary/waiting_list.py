@@ -50,8 +50,11 @@ def join(app: App, change: Change, business: Business, edit: JoinWaitingList) ->
         raise BadInput("id: it was not made for this customer.")
     if edit.staff not in (None, *all_staff(business)):
         raise BadInput("staff: there is nobody with that code.")
-    waits, wish = waits_in(app, change), (edit.items, edit.staff, edit.when)
-    if any(wait.id == edit.id or (wait.items, wait.staff, wait.when) == wish for wait in waits):
+    waits, wish = waits_in(app, change), (edit.items, edit.staff, edit.when, edit.for_whom)
+    same = (wait for wait in waits if wait.id == edit.id or (wait.items, wait.staff, wait.when, wait.for_whom) == wish)
+    if earlier := next(same, None):
+        if edit.replaces:
+            change.put(wait_row(earlier.replace(replaces=edit.replaces)))
         return
     if len(waits) >= MOST_WAITS:
         raise BadInput(f"A customer can be on the waiting list for at most {MOST_WAITS} things.")
@@ -65,6 +68,8 @@ def join(app: App, change: Change, business: Business, edit: JoinWaitingList) ->
         items=edit.items,
         staff=edit.staff,
         when=edit.when,
+        for_whom=edit.for_whom,
+        replaces=edit.replaces,
         joined_at=change.now,
         until=until,
     )

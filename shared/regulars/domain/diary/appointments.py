@@ -38,6 +38,12 @@ def customer_in(appointment: str) -> str | None:
     return appointment[:24] if _ID.fullmatch(appointment) else None
 
 
+def is_same_person(one: str, other: str) -> bool:
+    """Of those whom one customer books for. "Mia" is "Mia Patel"."""
+    shorter, longer = sorted((one.casefold().split(), other.casefold().split()), key=len)
+    return shorter == longer[: len(shorter) or None]
+
+
 class BookedItem(Value):
     service: str
     """Its code. An imported appointment may have none."""
@@ -68,7 +74,10 @@ class Appointment(Value):
     confirmed: bool = False
     """They have said that they are coming at this time."""
     answers: dict[str, str] = Field(default_factory=dict)
+    for_whom: str = ""
+    """Empty for the customer themselves."""
     note: str = ""
+    """The owner's own. No customer or model is shown it."""
     late_minutes: int = 0
     version: int = 1
     """Rises with each move or cancellation."""

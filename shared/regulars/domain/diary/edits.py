@@ -30,6 +30,8 @@ class Book(BaseEdit):
     staff: str | None = None
     """Unless given, the first who is free."""
     answers: dict[str, Note] = Field(default_factory=dict, max_length=50)
+    for_whom: str = ""
+    """Empty for the customer themselves."""
     note: Note = ""
     override: bool = False
     """Of every rule but that against an overlap. A customer's counts for nothing."""
@@ -83,6 +85,10 @@ class JoinWaitingList(BaseEdit):
     staff: str | None = None
     """Unless given, anyone."""
     when: When = Field(default_factory=When)
+    for_whom: str = ""
+    """Empty for the customer themselves."""
+    replaces: str = ""
+    """The id of the appointment that they want to move there."""
 
 
 class LeaveWaitingList(BaseEdit):

@@ -6,10 +6,9 @@ from pydantic import Field
 
 from regulars.domain.base import Value
 from regulars.domain.dates.when import When
-from regulars.domain.diary.appointments import Appointment, Moment
+from regulars.domain.diary.appointments import Appointment, Moment, is_same_person
 
 Purpose = Literal["book", "move", "cancel", "wait"]
-_FOR = "For "  # Opens the note of an appointment that was made for someone else.
 
 
 class Slot(Value):
@@ -41,17 +40,8 @@ class Request(Value):
     """The codes of the services' own questions that have been put to them."""
     touched_at: Moment
 
-    @property
-    def note(self) -> str:
-        return _FOR + self.for_whom if self.for_whom else ""
-
     def is_for_same_person(self, appointment: Appointment) -> bool:
-        return booked_for(appointment).casefold() == self.for_whom.casefold()
+        return is_same_person(appointment.for_whom, self.for_whom)
 
     def at(self, *whens: When) -> Self:
         return self.replace(whens=whens, is_unclear=False, offered=(), passed_over=(), chosen=None)
-
-
-def booked_for(appointment: Appointment) -> str:
-    """Empty for the customer themselves."""
-    return appointment.note.removeprefix(_FOR).partition("\n")[0][:60] if appointment.note.startswith(_FOR) else ""

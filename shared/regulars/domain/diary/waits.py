@@ -5,7 +5,7 @@ from typing import Self
 
 from regulars.domain.base import Value
 from regulars.domain.dates import When
-from regulars.domain.diary.appointments import CHAIR, Appointment, BookedItem, Moment
+from regulars.domain.diary.appointments import CHAIR, Appointment, BookedItem, Moment, is_same_person
 from regulars.domain.diary.days import EVERYONE, Block, Span
 from regulars.domain.diary.quotes import quote_of
 from regulars.domain.diary.schedule import FreeTime, Schedule
@@ -53,6 +53,10 @@ class Wait(Value):
     items: tuple[BookedItem, ...]
     staff: str | None = None
     when: When
+    for_whom: str = ""
+    """Empty for the customer themselves."""
+    replaces: str = ""
+    """The id of the appointment that they want to move there."""
     joined_at: Moment
     until: Moment
     offer: Offer | None = None
@@ -77,7 +81,8 @@ class Wait(Value):
         if self.offer and self.offer.id == appointment.id:
             return True
         has_services = {item.service for item in self.items} <= {item.service for item in appointment.items}
-        return has_services and self.wants(appointment.start, appointment.staff, zone)
+        is_theirs = is_same_person(self.for_whom, appointment.for_whom)
+        return has_services and is_theirs and self.wants(appointment.start, appointment.staff, zone)
 
 
 def time_to_offer(wait: Wait, freed: Freed, schedule: Schedule, ruled_out: list[Freed]) -> FreeTime | None:

@@ -49,7 +49,12 @@ def slot_in_words(start: datetime, staff: str, zone: tzinfo, business: Business)
 def appointment_in_words(appointment: Appointment, zone: tzinfo, business: Business) -> str:
     """Such as "Cut (Long), Saturday 27 March at 10:00 with Ana"."""
     slot = slot_in_words(appointment.start, appointment.staff, zone, business)
-    return f"{items_in_words(appointment.items, business)}, {slot}"
+    return for_person(f"{items_in_words(appointment.items, business)}, {slot}", appointment.for_whom, business)
+
+
+def for_person(what: str, name: str, business: Business) -> str:
+    """Such as "Brow shape (for Mia)"."""
+    return business.phrase("for_person", what=what, person=name) if name else what
 
 
 def _locale(business: Business) -> str:

@@ -12,9 +12,9 @@ _MOST_SERVICES_NAMED = 12
 
 
 def advance(plan: Plan, request: Request, diary: DiaryContext, agreed: str = "") -> Plan:
-    if request.purpose in ("book", "wait"):
-        return _arrange(plan, request, diary, agreed)
     texts, old = diary.business.texts, diary.appointment(request)
+    if request.purpose in ("book", "wait") and not old:
+        return _arrange(plan, request, diary, agreed)
     if not diary.upcoming:
         return finished(plan).adding(diary.say(texts.no_appointments))
     if old is None:
@@ -46,9 +46,10 @@ def _arrange(plan: Plan, request: Request, diary: DiaryContext, agreed: str) -> 
     if request.is_unclear:
         return asking(plan, request, diary.say(texts.ask_when))
     if request.purpose == "wait":
-        if waiting.can_be_met(request, quote, diary) and not offering.has_free_time(request, quote, diary):
+        can_wait = waiting.can_be_met(request, quote, diary) and not offering.in_the_way(request, quote, diary)
+        if can_wait and not offering.has_free_time(request, quote, diary):
             return waiting.join(plan, request, quote, diary)
-        request = request.replace(purpose="book")
+        request = request.replace(purpose="move" if diary.appointment(request) else "book")
     return _find_time(plan, request, quote, diary, agreed)
 
 

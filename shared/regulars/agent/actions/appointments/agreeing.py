@@ -6,7 +6,7 @@ from regulars.agent.actions.appointments.form import SUMMARY
 from regulars.agent.actions.appointments.offering import promising
 from regulars.agent.plan import Plan
 from regulars.domain.base import digest
-from regulars.domain.diary import Appointment, Book, Cancel, Edit, Move, Quote, appointment_id
+from regulars.domain.diary import Appointment, Book, Cancel, Edit, LeaveWaitingList, Move, Quote, appointment_id
 from regulars.domain.diary.requests import Request, Slot
 from regulars.domain.short_term import Question
 
@@ -57,7 +57,8 @@ def _question(terms: str) -> Question:
 
 def _edits(request: Request, quote: Quote, slot: Slot, old: Appointment | None, diary: DiaryContext) -> list[Edit]:
     if old and old.items == quote.items:
-        return [Move(id=old.id, version=old.version, start=slot.start, staff=slot.staff)]
+        move = Move(id=old.id, version=old.version, start=slot.start, staff=slot.staff)
+        return [LeaveWaitingList(id=request.hold), move] if request.hold else [move]  # The hold is in its way.
     context = diary.context
     book = Book(
         id=request.hold or appointment_id(context.lease.key, context.received.last.id, slot.model_dump_json()),
@@ -65,6 +66,7 @@ def _edits(request: Request, quote: Quote, slot: Slot, old: Appointment | None, 
         start=slot.start,
         staff=slot.staff,
         answers=needs.answers_of(request, diary),
-        note=old.note if old else request.note,
+        for_whom=request.for_whom,
+        note=old.note if old else "",
     )
     return [Cancel(id=old.id, version=old.version), book] if old else [book]

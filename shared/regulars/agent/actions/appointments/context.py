@@ -25,7 +25,7 @@ from regulars.domain.diary import (
     Wait,
     quote_of,
 )
-from regulars.domain.diary.requests import Request, Slot, booked_for
+from regulars.domain.diary.requests import Request, Slot
 from regulars.domain.diary.wording import (
     appointment_in_words,
     clock_in_words,
@@ -116,13 +116,13 @@ class DiaryContext:
         return slot_in_words(slot.start, slot.staff, self.zone, self.business)
 
     def appointment_words(self, appointment: Appointment) -> str:
-        return self._for(appointment_in_words(appointment, self.zone, self.business), booked_for(appointment))
+        return appointment_in_words(appointment, self.zone, self.business)
 
     def items_words(self, items: tuple[BookedItem, ...], for_whom: str) -> str:
         return self._for(items_in_words(items, self.business), for_whom)
 
-    def wait_words(self, items: tuple[BookedItem, ...], staff: str | None, when: When) -> str:
-        what = ", ".join(filter(None, (self.items_words(items, ""), self.wish_words(when))))
+    def wait_words(self, items: tuple[BookedItem, ...], staff: str | None, when: When, for_whom: str) -> str:
+        what = ", ".join(filter(None, (self.items_words(items, for_whom), self.wish_words(when))))
         person = self.business.staff.get(staff or "")
         return self.business.phrase("with_person", what=what, person=person.name) if person else what
 

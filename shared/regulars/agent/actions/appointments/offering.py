@@ -3,11 +3,12 @@
 from datetime import datetime, timedelta
 
 from regulars.agent import availability
+from regulars.agent.actions.appointments.clashes import clash, others_of
 from regulars.agent.actions.appointments.context import DiaryContext, asking, stating, to_the_owner
 from regulars.agent.actions.appointments.scene import in_words
 from regulars.agent.plan import Plan
 from regulars.domain.dates import When
-from regulars.domain.diary import FreeTime, Quote, Reason, staff_for
+from regulars.domain.diary import Appointment, FreeTime, Quote, Reason, staff_for
 from regulars.domain.diary.choosing import FORTNIGHT, MOST_OFFERED, fitting, nearest, spread, why_none
 from regulars.domain.diary.opening import ranges_in_words
 from regulars.domain.diary.requests import Request, Slot
@@ -19,10 +20,12 @@ _WEEK = timedelta(days=7)
 
 def free_slot(start: datetime, request: Request, quote: Quote, diary: DiaryContext) -> Slot | None:
     """With the person they want; else with the one they were shown, or anyone."""
+    if clash(start, quote, others_of(request, diary)):
+        return None
     shown = [request.chosen.staff] if request.chosen else []
     able = staff_for(diary.business, quote)
     for staff in [request.staff] if request.staff else dict.fromkeys((*shown, *able)):
-        ignore = request.appointment or request.hold
+        ignore = request.hold or request.appointment
         services, now = diary.context.services, diary.context.now
         if diary.is_just_taken(FreeTime(start, staff), quote):
             continue
@@ -40,6 +43,12 @@ def one_moment(request: Request, diary: DiaryContext) -> datetime | None:
     return None
 
 
+def in_the_way(request: Request, quote: Quote, diary: DiaryContext) -> Appointment | None:
+    """What the same person already has at the time that they ask for."""
+    start = one_moment(request, diary)
+    return clash(start, quote, others_of(request, diary)) if start else None
+
+
 def offer(plan: Plan, request: Request, quote: Quote, diary: DiaryContext, *, was_lost: bool = False) -> Plan:
     texts, whens = diary.business.texts, request.whens or (When(),)
     found = search(request, quote, diary)
@@ -52,10 +61,12 @@ def offer(plan: Plan, request: Request, quote: Quote, diary: DiaryContext, *, wa
         what = f"A calendar could not be read, so please confirm this yourself: {in_words(request, diary)}"
         return to_the_owner(plan, diary, what, diary.say(texts.diary_unread))
     is_lost = was_lost and reason is Reason.TAKEN
-    plan = plan.adding(diary.say(texts.time_lost) if is_lost else explain(reason, request, quote, diary))
+    why = diary.say(texts.time_lost) if is_lost else explain(reason, request, quote, diary)
+    own = in_the_way(request, quote, diary)
+    plan = plan.adding(diary.say(texts.already_then, what=diary.appointment_words(own)) if own else why)
     with_another = spread(found.times, whens, diary.zone)[:1]
     times = sorted([*with_another, *nearest(theirs, whens, diary.zone)][:MOST_OFFERED])
-    may_wait = reason is Reason.TAKEN and request.purpose == "book"
+    may_wait = reason is Reason.TAKEN and request.purpose in ("book", "move") and not own
     ask = " ".join(
         (diary.say(texts.which_time if times else texts.ask_when), *[diary.say(texts.offer_to_wait)] * may_wait)
     )
@@ -69,7 +80,7 @@ def search(request: Request, quote: Quote, diary: DiaryContext) -> availability.
     today, last_day = diary.rules.today, diary.rules.last_day(quote)
     days = [min(max(day, today), last_day) for when in request.whens for day in when.days] or [today]
     first, last = min(days) - _WEEK, max(*days, diary.rules.earliest(quote).date()) + FORTNIGHT
-    own = diary.appointment(request)
+    own, others = diary.appointment(request), others_of(request, diary)
     as_it_is = FreeTime(own.start, own.staff) if own and own.items == quote.items else None
     for until in (last, last_day):
         found = availability.availability(
@@ -79,10 +90,10 @@ def search(request: Request, quote: Quote, diary: DiaryContext) -> availability.
             first,
             until,
             now=diary.context.now,
-            ignore=request.appointment or request.hold,
+            ignore=request.hold or request.appointment,
         )
         times = [free for free in found.times if free.start not in request.passed_over and free != as_it_is]
-        times = [free for free in times if not diary.is_just_taken(free, quote)]
+        times = [free for free in times if not (diary.is_just_taken(free, quote) or clash(free.start, quote, others))]
         if until >= last_day or any(request.staff in (None, "", free.staff) for free in times):
             break
     return availability.Availability(times, found.unread)
@@ -123,7 +134,7 @@ def why_closed(request: Request, diary: DiaryContext) -> str:
 
 def promising(plan: Plan, slots: list[Slot], request: Request, quote: Quote) -> Plan:
     """A reply that waits is written again if one of these times goes."""
-    length, ignore = timedelta(minutes=quote.minutes), request.appointment or request.hold
+    length, ignore = timedelta(minutes=quote.minutes), request.hold or request.appointment
     times = (OfferedTime(start=slot.start, end=slot.start + length, staff=slot.staff, ignore=ignore) for slot in slots)
     return plan.proposing(times=tuple(times))
 

@@ -9,7 +9,7 @@ from regulars.domain.diary import Appointment
 from regulars.domain.diary.choosing import shifted
 from regulars.domain.diary.opening import read_whens
 from regulars.domain.diary.quotes import MOST_ITEMS
-from regulars.domain.diary.requests import Request, Slot, booked_for
+from regulars.domain.diary.requests import Request, Slot
 from regulars.domain.learning import is_supported
 from regulars.domain.words import words
 
@@ -35,6 +35,9 @@ def _starts_anew(entry: Entry, current: Request, diary: DiaryContext) -> bool:
     if entry.intent == "book":
         is_for_another = bool(current.for_whom and entry.for_whom and current.for_whom != entry.for_whom)
         return current.purpose == "cancel" or is_for_another or (current.purpose == "move" and bool(entry.services))
+    if entry.intent == "wait" and current.appointment:
+        is_for_another = entry.for_whom not in ("", current.for_whom or THEMSELVES)
+        return current.purpose == "cancel" or is_for_another
     if entry.intent == "move" and current.purpose == "book":
         return named is not None  # Without one, they are changing the time that we were about to book.
     if entry.intent in ("move", "cancel"):
@@ -44,7 +47,8 @@ def _starts_anew(entry: Entry, current: Request, diary: DiaryContext) -> bool:
 
 
 def _with_appointment(request: Request, entry: Entry, diary: DiaryContext) -> Request:
-    if request.purpose not in ("move", "cancel"):
+    waits_to_move = entry.intent == "wait" and entry.which in diary.upcoming
+    if request.purpose not in ("move", "cancel") and not waits_to_move:
         return request
     upcoming, before = diary.upcoming, diary.request
     meant = upcoming.get(entry.which) or diary.appointment(request)
@@ -59,7 +63,7 @@ def _with_appointment(request: Request, entry: Entry, diary: DiaryContext) -> Re
     own_staff = meant.staff if meant.staff in diary.business.staff else None
     return request.replace(
         appointment=meant.id,
-        for_whom=booked_for(meant),
+        for_whom=meant.for_whom,
         staff=own_staff if request.staff is None else request.staff,
         offered=(),
         chosen=None,

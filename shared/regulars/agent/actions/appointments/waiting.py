@@ -27,19 +27,26 @@ def can_be_met(request: Request, quote: Quote, diary: DiaryContext) -> list[When
 
 
 def join(plan: Plan, request: Request, quote: Quote, diary: DiaryContext) -> Plan:
-    context, plan = diary.context, finished(plan)
+    context, plan, old = diary.context, finished(plan), diary.appointment(request)
     for when in can_be_met(request, quote, diary):
         entry_id = appointment_id(context.lease.key, "wait", context.received.last.id, when.model_dump_json())
-        edit = JoinWaitingList(id=entry_id, items=quote.items, staff=request.staff or None, when=when)
-        what = diary.wait_words(edit.items, edit.staff, when)
+        edit = JoinWaitingList(
+            id=entry_id,
+            items=quote.items,
+            staff=request.staff or None,
+            when=when,
+            for_whom=request.for_whom,
+            replaces=old.id if old else "",
+        )
+        what = diary.wait_words(edit.items, edit.staff, when, edit.for_whom)
         plan = stating(plan, diary.say(diary.business.texts.waiting_joined, what=what), edit)
-    return plan
+    return plan.adding(diary.say(diary.business.texts.would_replace, old=diary.appointment_words(old))) if old else plan
 
 
 def leave(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
     texts, waits = diary.business.texts, diary.waits
     for wait in [waits[entry.which]] if entry.which in waits else waits.values():
-        line = diary.say(texts.waiting_left, what=diary.wait_words(wait.items, wait.staff, wait.when))
+        line = diary.say(texts.waiting_left, what=diary.wait_words(wait.items, wait.staff, wait.when, wait.for_whom))
         plan = stating(plan, line, LeaveWaitingList(id=wait.id))
     return plan if waits else plan.adding(diary.say(texts.not_waiting))
 
@@ -58,7 +65,11 @@ def accepted(entry: Entry, diary: DiaryContext) -> tuple[Request, str] | None:
     if not (wait and wait.offer):
         return None
     slot = Slot(start=wait.offer.start, staff=wait.offer.staff)
+    old = next((each for each in diary.upcoming.values() if each.id == wait.replaces), None)
     request = Request(
+        purpose="move" if old else "book",
+        appointment=old.id if old else "",
+        for_whom=wait.for_whom,
         hold=wait.offer.id,
         services=tuple(item.service for item in wait.items),
         options={item.service: item.option for item in wait.items if item.option},
@@ -66,4 +77,4 @@ def accepted(entry: Entry, diary: DiaryContext) -> tuple[Request, str] | None:
         chosen=slot,
         touched_at=diary.context.now,
     )
-    return request, terms_of(request, quote_of(diary.business, wait.items), slot, None)
+    return request, terms_of(request, quote_of(diary.business, wait.items), slot, old)

@@ -18,9 +18,29 @@ from regulars.app.diary.waiting_list import note_freed, waits_in
 from regulars.app.turn.run_context import Finish, RunContext, consuming
 from regulars.app.waking import wake
 from regulars.domain.business import Business
-from regulars.domain.diary import Freed, FreeTime, Offer, Schedule, Span, Wait, all_staff, appointment_id, quote_of
+from regulars.domain.diary import (
+    Appointment,
+    Freed,
+    FreeTime,
+    Offer,
+    Schedule,
+    Span,
+    Wait,
+    all_staff,
+    appointment_id,
+    quote_of,
+    why_too_late,
+)
+from regulars.domain.diary.appointments import is_same_person
 from regulars.domain.diary.waits import time_to_offer
-from regulars.domain.diary.wording import clock_in_words, items_in_words, slot_in_words, when_in_words
+from regulars.domain.diary.wording import (
+    appointment_in_words,
+    clock_in_words,
+    for_person,
+    items_in_words,
+    slot_in_words,
+    when_in_words,
+)
 from regulars.domain.jobs import FreedTimeJob
 from regulars.domain.messages import News
 from regulars.domain.money import printed
@@ -80,8 +100,12 @@ def _offer(app: App, wait_id: str, freed: Freed, schedule: Schedule, change: Cha
     # With two offers open, a "yes" could mean either. While the owner has the conversation, nobody would book it.
     if wait is None or any(each.offer for each in waits) or conversation.is_paused(now):
         return None
+    booked = [each for each in app.store.diary.of(change.rows.customer) if each.status == "booked"]
+    old = next((each for each in booked if each.id == wait.replaces), None)
+    if old and why_too_late(business, old, now):
+        return None
     schedule = replace(schedule, now=now, days=rows.during(_days_around(app, freed)))
-    if (time := time_to_offer(wait, freed, schedule, _ruled_out(app, change, waits))) is None:
+    if (time := time_to_offer(wait, freed, schedule, _ruled_out(wait, booked, waits))) is None:
         return None
     to, offer = addressee(app, conversation, business, now), _offer_of(wait, time, freed, business, now)
     if to.can_reply and to.asleep_until:
@@ -94,15 +118,15 @@ def _offer(app: App, wait_id: str, freed: Freed, schedule: Schedule, change: Cha
         change.put(wait_row(wait.passing(offer.freed)))
         to = replace(to, way=Withheld.NO_CHAT) if isinstance(to.way, Way) else to
     news = News(kind="offer", appointment=offer.id)
-    tell(app, change, to, news, _in_words(app, to, wait, offer, now), not_after=offer.lapses_at)
+    tell(app, change, to, news, _in_words(app, to, wait, offer, old, now), not_after=offer.lapses_at)
     return None
 
 
-def _ruled_out(app: App, change: Change, waits: list[Wait]) -> list[Freed]:
-    """What they have let go, and when they are booked already."""
-    booked = [each for each in app.store.diary.of(change.rows.customer) if each.status == "booked"]
-    passed = [freed for wait in waits for freed in wait.passed]
-    return passed + [Freed(start=each.start, end=each.end) for each in booked if change.now < each.end]
+def _ruled_out(wait: Wait, booked: list[Appointment], waits: list[Wait]) -> list[Freed]:
+    """What they have let go, and when the same person is booked already."""
+    theirs = [each for each in booked if each.id != wait.replaces and is_same_person(each.for_whom, wait.for_whom)]
+    passed = [freed for each in waits for freed in each.passed]
+    return passed + [Freed(start=each.start, end=each.end) for each in theirs]
 
 
 def _offer_of(wait: Wait, time: FreeTime, freed: Freed, business: Business, now: datetime) -> Offer:
@@ -118,15 +142,19 @@ def _offer_of(wait: Wait, time: FreeTime, freed: Freed, business: Business, now:
     )
 
 
-def _in_words(app: App, to: Addressee, wait: Wait, offer: Offer, now: datetime) -> str:
+def _in_words(app: App, to: Addressee, wait: Wait, offer: Offer, old: Appointment | None, now: datetime) -> str:
     business, zone = to.business, app.settings.timezone
-    what = f"{items_in_words(wait.items, business)}, {slot_in_words(offer.start, offer.staff, zone, business)}"
+    items = for_person(items_in_words(wait.items, business), wait.for_whom, business)
+    what = f"{items}, {slot_in_words(offer.start, offer.staff, zone, business)}"
     if (price := quote_of(business, wait.items).price) is not None:
         what += f" ({printed(price, business.currency, business.locale)})"
     lapses = offer.lapses_at.astimezone(zone)
     is_today = lapses.date() == now.astimezone(zone).date()
     until = clock_in_words(lapses.time(), business) if is_today else when_in_words(lapses, zone, business)
-    return business.say(business.texts.waiting_offer, appointment=what, until=until)
+    text = business.say(business.texts.waiting_offer, appointment=what, until=until)
+    if old:
+        text += f" {business.say(business.texts.would_replace, old=appointment_in_words(old, zone, business))}"
+    return text
 
 
 def _days_around(app: App, freed: Freed) -> Span:
