@@ -37,7 +37,18 @@ def settle_time(plan: Plan, request: Request, quote: Quote, slot: Slot, diary: D
     pay = diary.say(texts.deposit_link, link=link) if deposit and link else ""
     plan = stating(finished(plan), done, *_edits(request, quote, slot, old, diary))
     to_do_first = "" if old and old.items == quote.items else diary.business.translated(quote.notice_reason)
+    if old and old.items != quote.items:
+        plan = _ending_waits_to_move(plan, old, request, diary)
     return plan.adding(to_do_first, f"{deposit} {pay}".strip())
+
+
+def _ending_waits_to_move(plan: Plan, old: Appointment, request: Request, diary: DiaryContext) -> Plan:
+    """With other services it is another appointment, so a yes to an offer would book a second one."""
+    for wait in diary.waits.values():
+        if wait.replaces == old.id and not (wait.offer and wait.offer.id == request.hold):
+            what = diary.wait_words(wait.items, wait.staff, wait.when, wait.for_whom)
+            plan = stating(plan, diary.say(diary.business.texts.waiting_left, what=what), LeaveWaitingList(id=wait.id))
+    return plan
 
 
 def settle_cancelling(plan: Plan, request: Request, old: Appointment, diary: DiaryContext, agreed: str) -> Plan:
