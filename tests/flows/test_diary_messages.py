@@ -32,7 +32,7 @@ from regulars.domain.diary import (
     RemoveBlock,
     appointment_id,
 )
-from regulars.domain.diary.reminders import reminder_due, unanswered_news, was_reminded
+from regulars.domain.diary.reminders import reminder_due, unanswered_news
 from tests.flows.test_diary_store import SATURDAY, at, book, brows, do, refusal
 
 ANA, BO, CY, DI = (f"sms:+1202555014{number}" for number in range(4))
@@ -104,7 +104,6 @@ def test_one_reminder_goes_the_day_before_in_their_language_and_the_model_sees_i
     (reminder,) = got(shop, ANA)[1:]
     assert all(word in reminder for word in ("recordatorio", "sábado", "«sí»"))
     assert got(shop, BO) == [], "it was booked after the moment"
-    assert was_reminded(appointment, history(shop, ANA))
     assert [news.appointment for news in unanswered_news(history(shop, ANA))] == [appointment.id]
     shop.dm("sms", ANA[4:], "Vale, allí estaré mañana")
     assert "Un recordatorio" in shop.model.prompts("understand")[-1]

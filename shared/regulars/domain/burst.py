@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 
 from regulars.domain.messages import Message
+
+_ROUNDING = timedelta(seconds=1)  # Some platforms give a message's time in whole seconds.
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Burst:
     @property
     def last(self) -> Message:
         return self.messages[-1]
+
+    def began_before(self, ours: Message) -> bool:
+        """Whether the two crossed, so that this is no answer to it."""
+        return any(min(each.stored_at, each.at + _ROUNDING) < ours.at for each in self)
 
     @property
     def ids(self) -> tuple[str, ...]:

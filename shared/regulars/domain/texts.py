@@ -129,6 +129,7 @@ class Texts(Value):
     appointment_cancelled: str = _ENGLISH["appointment_cancelled"]
     too_late: str = _ENGLISH["too_late"]
     still_booked: str = _ENGLISH["still_booked"]
+    move_or_cancel: str = _ENGLISH["move_or_cancel"]
     what_to_change: str = _ENGLISH["what_to_change"]
     request_dropped: str = _ENGLISH["request_dropped"]
     your_appointments: str = _ENGLISH["your_appointments"]

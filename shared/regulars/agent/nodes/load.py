@@ -69,15 +69,17 @@ def load_memories(state: State, runtime: Runtime[Context]) -> Command[Literal["r
 
 
 def _history(context: Context, short_term: ShortTerm) -> list[Message]:
-    """This thread's latest messages, with the greetings that a reply may refer to."""
+    """This thread's latest messages, with the greetings and reminders that had left when they wrote."""
     found = {message.id: message for message in context.recent}
     if older := [message_id for message_id in short_term.window if message_id not in found]:
         found |= context.store.people.messages(context.lease.key, older)
     unanswered = {message.id for message in (*context.received, *context.waiting)}
+    crossed = {each.id for each in found.values() if each.thread == OUTREACH and context.received.began_before(each)}
+    left_out = unanswered | crossed
     history = [
         message
         for message in found.values()
-        if message.thread in (context.thread, OUTREACH) and message.was_said and message.id not in unanswered
+        if message.thread in (context.thread, OUTREACH) and message.was_said and message.id not in left_out
     ]
     return sorted(history, key=lambda message: (message.at, message.stored_at))[-WINDOW:]
 

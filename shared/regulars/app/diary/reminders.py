@@ -22,7 +22,7 @@ def plan_reminder(app: App, change: Change, edited: "Edited") -> None:
     conversation, after, zone = change.conversation, edited.after, app.settings.timezone
     conversation.consume([job for job in conversation.jobs(ReminderJob) if job.appointment == after.id])
     if edited.before:
-        conversation.settle(news_id(reminder_news(edited.before)), "not_reminded", "failed_send")
+        conversation.settle(news_id(reminder_news(edited.before)), "not_reminded", "still_booked", "failed_send")
     due, first_look = reminder_due(after.start, edited.business, zone), day_before(after.start, zone)
     if after.status == "booked" and change.now <= due:
         job = ReminderJob(

@@ -8,6 +8,7 @@ from regulars.adapters.store.conversations import AlreadyDone, Change, Stored
 from regulars.adapters.store.table import ABSENT
 from regulars.app.app import App
 from regulars.app.delivery.outbox import publish_message
+from regulars.app.diary.opted_out import flag_still_booked
 from regulars.app.waking import change_and_wake, wake
 from regulars.domain import consent
 from regulars.domain.base import digest
@@ -59,6 +60,7 @@ def receive(
         change.conversation.name = change.conversation.name or name[:100]
         dropped = _why_drop(app, change, message)
         kept = _drop(change, message, dropped) if dropped else _accept(app, change, message)
+        flag_still_booked(app, change, message)
         change.conversation.show(kept)
         change.put(change.rows.message(kept, ABSENT))
         return dropped or EventOutcome.STORED

@@ -19,6 +19,7 @@ OwnerTaskKind = Literal[
     "unknown_send",
     "failed_turn",
     "not_reminded",
+    "still_booked",
     "erase",
     "export",
 ]

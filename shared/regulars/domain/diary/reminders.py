@@ -5,7 +5,6 @@ from datetime import datetime, timedelta, tzinfo
 from itertools import takewhile
 
 from regulars.domain.business import Business
-from regulars.domain.diary.appointments import Appointment
 from regulars.domain.diary.days import wall_time
 from regulars.domain.messages import Message, News
 
@@ -24,9 +23,3 @@ def day_before(start: datetime, zone: tzinfo, minutes: int = 0) -> datetime:
 def unanswered_news(history: Sequence[Message]) -> list[News]:
     """The reminders, notices and offers that a turn's history ends with, newest first. A bare "yes" answers these."""
     return [message.news for message in takewhile(lambda each: each.news, reversed(history)) if message.news]
-
-
-def was_reminded(appointment: Appointment, messages: Sequence[Message]) -> bool:
-    """Whether one of these messages has reminded them of it, at the time that it has now."""
-    reminder = News(kind="reminder", appointment=appointment.id, version=appointment.version)
-    return any(message.news == reminder and message.was_said for message in messages)

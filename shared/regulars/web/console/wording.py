@@ -24,6 +24,7 @@ NEEDS = {
     "unanswered": "Not answered",
     "failed_send": "Not sent",
     "not_reminded": "Not reminded",
+    "still_booked": "Still booked",
     "unknown_send": "May not have arrived",
     "failed_turn": "Failed",
     "erase": "Wants their data erased",

@@ -10,10 +10,12 @@ _SMALL_NUMBER = re.compile(r"(?<!\d)\d{1,2}(?!\d)")
 
 
 def agreed_terms(situation: Situation) -> str:
-    """A question stays open only while it is the last thing that reached them."""
+    """A question stays open only while it is the last thing that reached them. A yes must come after it."""
     question, reading = situation.open_question(SUMMARY), situation.reading
     is_yes = reading.bare == "yes" or (reading.says_yes and not is_doubtful(situation.burst.words, situation.memories))
-    return question.ids[0] if question and is_yes else ""
+    ours = (message for message in situation.memories.history if message.direction == "out")
+    has_crossed = any(map(situation.burst.began_before, ours))
+    return question.ids[0] if question and is_yes and not has_crossed else ""
 
 
 def is_doubtful(said: str, memories: Memories) -> bool:

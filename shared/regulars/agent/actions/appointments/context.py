@@ -1,7 +1,7 @@
 """What every step of this action has at hand, and the few ways in which it adds to the plan."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -25,6 +25,7 @@ from regulars.domain.diary import (
     Wait,
     quote_of,
 )
+from regulars.domain.diary.reminders import unanswered_news
 from regulars.domain.diary.requests import Request, Slot, booked_for
 from regulars.domain.diary.wording import (
     appointment_in_words,
@@ -96,12 +97,30 @@ class DiaryContext:
 
     @property
     def unprompted(self) -> Message | None:
-        """Our last message, if the diary sent it: a reminder or an offer, say."""
+        """Our last message before they wrote, if the diary sent it: a reminder or an offer, say."""
         last = next((each for each in reversed(self.memories.history) if each.direction == "out"), None)
         return last if last and last.news else None
 
     def has_just_heard(self, *kinds: NewsKind) -> bool:
         return bool(self.unprompted and self.unprompted.news and self.unprompted.news.kind in kinds)
+
+    @property
+    def just_told_of(self) -> dict[str, Appointment]:
+        """The appointment of the reminder or notice that they answer, and others of its day that were sent with it."""
+        ids = [news.appointment for news in unanswered_news(self.memories.history)]
+        told = {name: each for name, each in self.upcoming.items() if each.id in ids}
+        days = [self.day_of(each) for each in told.values() if each.id == ids[0]]
+        return {name: each for name, each in told.items() if self.day_of(each) in days}
+
+    def knows_of_offer(self, wait: Wait | None) -> bool:
+        """Whether it has one, whose message had left when they wrote."""
+        if not (wait and wait.offer):
+            return False
+        sent = (each for each in self.context.recent if each.news and each.news.appointment == wait.offer.id)
+        return all(each.was_said and not self.context.received.began_before(each) for each in sent)
+
+    def day_of(self, appointment: Appointment) -> date:
+        return appointment.start.astimezone(self.zone).date()
 
     def appointment(self, request: Request) -> Appointment | None:
         return next((each for each in self.upcoming.values() if each.id == request.appointment), None)

@@ -19,10 +19,12 @@ def scene(context: Context, memories: Memories) -> Iterator[tuple[str, str]]:
         yield "Their last visit", diary.appointment_words(past[-1])
     for name, wait in diary.waits.items():
         yield f"Their wait {name}", diary.wait_words(wait.items, wait.staff, wait.when)
-        if wait.offer:
+        if wait.offer and diary.knows_of_offer(wait):
             yield f"Held for them under {name}", diary.slot_words(Slot(start=wait.offer.start, staff=wait.offer.staff))
     if diary.unprompted:
         yield "We wrote last, unasked", diary.unprompted.text[:300]
+    if told := diary.just_told_of:
+        yield "An answer to that is about", ", ".join(told)
     if request := diary.request:
         yield "Request in progress, not done yet", in_words(request, diary)
         yield from ((f"Time on offer {n}", diary.slot_words(slot)) for n, slot in enumerate(request.offered, 1))

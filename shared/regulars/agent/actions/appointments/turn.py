@@ -15,6 +15,7 @@ from regulars.agent.actions.base import Routing
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.domain.answers import read_answer
+from regulars.domain.cues import opens_with_cue
 from regulars.domain.diary import Book
 from regulars.domain.diary.requests import Request, Slot
 from regulars.domain.grounds import diary_ground
@@ -41,6 +42,7 @@ def keep_diary(plan: Plan, situation: Situation, routing: Routing) -> Plan:
     entries = [entry for entry in entries if entry.intent != "ask"] or _implied(plan, situation, routing, diary)
     if not entries:
         return plan
+    entries = [_about_our_news(entry, diary) for entry in entries]
     plan = _carry_out(plan, entries, situation, diary).resting_on(diary_ground(situation.business))
     plan = plan if routing.action.name == NAME else plan.proposing(route="booking")
     return plan.writing(_SIDE_QUESTION) if plan.task else plan
@@ -58,11 +60,25 @@ def _implied(plan: Plan, situation: Situation, routing: Routing, diary: DiaryCon
     if bare == "yes" and diary.has_just_heard("reminder"):
         return [Entry(intent="attend")]
     is_routed = routing.action.name == NAME
+    refuses = situation.reading.model.answer == "no" or opens_with_cue(situation.burst.words, "refuses")
+    if diary.has_just_heard("reminder") and (bare in ("no", "cancel") or (is_routed and refuses)):
+        return [Entry(intent="cancel" if bare == "cancel" else "decline")]
     if diary.request is None:
+        short_term = situation.memories.short_term
+        if bare == "yes" and diary.knows_of_offer(diary.wait_with_offer()):
+            return [] if short_term.question or short_term.draft else [Entry(intent="accept")]
         return [Entry(intent="book")] if is_routed and not (plan.task or bare) else []
     # Someone who signs off at a summary may think that it is done.
     is_waiting = situation.open_question(SUMMARY) or (situation.open_question(DETAIL) and (plan.task or bare))
     return [Entry(intent="continue")] if is_routed or is_waiting else []
+
+
+def _about_our_news(entry: Entry, diary: DiaryContext) -> Entry:
+    """A move or a cancellation that names no appointment is about the one that we have just written about."""
+    told = list(diary.just_told_of)
+    if entry.intent in ("move", "cancel") and entry.which not in diary.upcoming and len(told) == 1:
+        return entry.model_copy(update={"which": told[0]})
+    return entry
 
 
 def _carry_out(plan: Plan, entries: list[Entry], situation: Situation, diary: DiaryContext) -> Plan:
@@ -70,7 +86,9 @@ def _carry_out(plan: Plan, entries: list[Entry], situation: Situation, diary: Di
     for intent, entry in {entry.intent: entry for entry in entries if entry.intent in _AT_ONCE}.items():
         is_about_the_summary = intent in ("accept", "attend") and situation.open_question(SUMMARY)
         is_about_our_times = intent in ("accept", "decline") and diary.request and not diary.wait_with_offer()
-        if is_about_the_summary or is_about_our_times:
+        if intent == "decline" and entry.which not in diary.waits and diary.has_just_heard("reminder"):
+            plan = plan if arranging else visits.cannot_come(plan, diary)
+        elif is_about_the_summary or is_about_our_times:
             arranging = arranging or [entry.meaning("continue")]
         else:
             plan = _AT_ONCE[intent](plan, entry, diary)
@@ -151,10 +169,17 @@ def _accept(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
     if not (accepted := waiting.accepted(entry, diary)):
         return plan.adding(diary.say(diary.business.texts.no_time_held))
     request, terms = accepted
-    is_yes_to_the_offer = diary.has_just_heard("offer") and not is_doubtful(
-        diary.context.received.words, diary.memories
-    )
+    news = diary.unprompted.news if diary.unprompted else None
+    is_last_sent = news is not None and news.kind == "offer" and news.appointment == request.hold
+    is_yes_to_the_offer = is_last_sent and not is_doubtful(diary.context.received.words, diary.memories)
     return advance(plan, request_for(entry, request, diary), diary, terms if is_yes_to_the_offer else "")
+
+
+def _decline(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
+    wait = diary.wait_with_offer(entry.which)
+    if wait and not diary.knows_of_offer(wait):  # Their no was to an earlier one, so they are asked about this.
+        return _accept(plan, entry, diary)
+    return waiting.decline(plan, entry, diary)
 
 
 _AT_ONCE: dict[str, Callable[[Plan, Entry, DiaryContext], Plan]] = {
@@ -162,7 +187,7 @@ _AT_ONCE: dict[str, Callable[[Plan, Entry, DiaryContext], Plan]] = {
     "attend": visits.attend,
     "late": visits.run_late,
     "leave_list": waiting.leave,
-    "decline": waiting.decline,
+    "decline": _decline,
     "accept": _accept,
     "drop": _drop,
     "exception": _ask_for_exception,

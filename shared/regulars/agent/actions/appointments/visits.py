@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
-from regulars.agent.actions.appointments.context import DiaryContext, stating, to_the_owner
+from regulars.agent.actions.appointments.context import DiaryContext, asking, stating, to_the_owner
 from regulars.agent.actions.appointments.form import Entry
+from regulars.agent.actions.appointments.updating import request_for
 from regulars.agent.plan import Plan
 from regulars.domain.diary import Appointment, Mark
+from regulars.domain.diary.requests import Request
 
 _SOON = timedelta(hours=12)  # Nobody is running late for what is further off.
 _LATEST = 24 * 60
@@ -20,16 +22,34 @@ def show(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
 
 
 def attend(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
-    """With none named, it is all those of their next day here, since each had a reminder."""
-    upcoming = list(diary.upcoming.values())
-    if not upcoming:
+    if not (meant := _meant(entry, diary)):
         return show(plan, entry, diary)
-    first_day = upcoming[0].start.astimezone(diary.zone).date()
-    that_day = [each for each in upcoming if each.start.astimezone(diary.zone).date() == first_day]
-    for each in [diary.upcoming[entry.which]] if entry.which in diary.upcoming else that_day:
+    for each in meant:
         line = diary.say(diary.business.texts.see_you, what=diary.appointment_words(each))
         plan = stating(plan, line, Mark(id=each.id, version=each.version, confirmed=True))
     return plan
+
+
+def cannot_come(plan: Plan, diary: DiaryContext) -> Plan:
+    """A no to a reminder changes nothing until they say what they want."""
+    if not (meant := list(diary.just_told_of.values())):
+        return show(plan, Entry(intent="list"), diary)
+    request = Request(purpose="move", touched_at=diary.context.now)
+    if len(meant) == 1:
+        request = request_for(Entry(intent="move", which=next(iter(diary.just_told_of))), None, diary)
+    texts = diary.business.texts
+    plan = plan.adding(*(diary.say(texts.still_booked, what=diary.appointment_words(each)) for each in meant))
+    return asking(plan, request, diary.say(texts.move_or_cancel))
+
+
+def _meant(entry: Entry, diary: DiaryContext) -> list[Appointment]:
+    """The one named, else those that we have just written about, else all those of their next day here."""
+    if entry.which in diary.upcoming:
+        return [diary.upcoming[entry.which]]
+    if diary.just_told_of or diary.has_just_heard("reminder"):
+        return list(diary.just_told_of.values())
+    upcoming = list(diary.upcoming.values())
+    return [each for each in upcoming if diary.day_of(each) == diary.day_of(upcoming[0])]
 
 
 def run_late(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
