@@ -45,6 +45,14 @@ def test_the_other_demos_reach_their_end(business, shown):
     assert shown in regulars("demo", business).stdout
 
 
+def test_the_salon_demo_books_reminds_moves_and_cancels():
+    shown = " ".join(regulars("demo", "salon").stdout.split())
+    steps = ("three free spaces", "You're booked in", "A reminder from", "Changed.", "Cancelled:", "(empty)")
+    for step in steps:
+        assert step in shown, step
+        shown = shown.partition(step)[2]
+
+
 def test_chat_remembers_between_runs_and_prints_only_turns_as_json():
     regulars("chat", "--user", "u1", lines=["I'm allergic to peanuts"])
 

@@ -10,10 +10,14 @@ from pydantic_core import to_json
 
 from regulars.adapters.business_folder import EXAMPLES, catalog_file, example_folder, read_business
 from regulars.adapters.importers import read_catalog
+from regulars.adapters.models.stand_in import StandIn
 from regulars.app.owner import flagging
+from regulars.cli.eval.diary import Expected
 from regulars.cli.eval.judge import holds
-from regulars.cli.eval.scenarios import read_scenarios
+from regulars.cli.eval.sandbox import Cast, Sandbox
+from regulars.cli.eval.scenarios import Scenario, read_scenarios
 from regulars.domain.errors import BadInput
+from regulars.settings import Settings
 
 MANUAL = (Path(__file__).parents[2] / "docs/eval.md").read_text()
 ONCE = ("--runs", 1, "--parallel", 1)
@@ -203,3 +207,57 @@ def test_a_phrase_matches_whole_words_and_numbers(text, phrase, expected):
 def test_the_manuals_scenario_passes(owner):
     owner.writes("s.toml", re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1])
     assert owner.runs("eval", "gift-shop", "s.toml", *ONCE).code == 0
+
+
+BROWS = '{ services = "brows", start = 2027-03-20T10:00:00 }'
+
+
+def test_the_sandbox_has_none_of_the_owners_calendars():
+    settings = Settings.model_construct(regulars_business="salon", calendars='[{"ical": "https://cal.example/a.ics"}]')
+    http = httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(404)))
+    with Sandbox(Cast(settings, read_business(example_folder("salon")), (), http)) as sandbox:
+        sandbox.begin(Scenario(name="A", turn=[{"customer": "Hi"}]), StandIn())
+        assert sandbox.app.calendars is None
+
+
+def test_a_scenario_starts_with_appointments_and_checks_the_diary(owner):
+    taken = '{ services = "brows", start = 2027-03-19T10:00:00, someone_else = true }'
+    start = ("date = 2027-03-16", f"appointments = [{BROWS}, {taken}]", "TURN", 'customer = "Move it to Friday at 3pm"')
+    moved = 'booked = [{ services = "brows", start = 2027-03-19T15:00:00, staff = "priya" }]'
+    turns = (f"booked = [{BROWS}]", "TURN", 'customer = "Yes"', moved, "TURN", 'customer = "Hello"', "booked = []")
+    owner.writes("s.toml", scenario("Moves", *start, *turns))
+    text = " ".join(owner.runs("eval", "salon", "s.toml", "--runs", 1).text.split())
+    assert re.findall(r"They are booked.*?\]\.", text) == [
+        "They are booked for [brows, 2027-03-19 15:00, priya], not []."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "is_met"),
+    [
+        ({}, True),
+        ({"services": ["brows", "cut"], "start": "2027-03-20T09:00", "latest": "2027-03-20T10:00"}, True),
+        ({"services": "cut"}, False),
+        ({"services": ["brows", "cut.short"]}, False),
+        ({"start": "2027-03-20T09:00"}, False),
+        ({"staff": "marcus"}, False),
+    ],
+)
+def test_an_expected_appointment_is_met_only_in_all_that_it_names(wanted, is_met):
+    booked = Expected(services=["cut.long", "brows"], start="2027-03-20T10:00", staff="ana")
+    assert Expected(**wanted).is_met_by(booked) == is_met
+
+
+@pytest.mark.parametrize(
+    ("example", "booked", "fault"),
+    [
+        ("salon", BROWS, "give it a date"),
+        ("salon", '{ services = "cut.huge" }', "short, medium, long"),
+        ("salon", '{ staff = "anna" }', 'there is no "anna"'),
+        ("gift-shop", "", "need a diary"),
+    ],
+)
+def test_a_mistake_in_an_expected_appointment_is_named(tmp_path, example, booked, fault):
+    (tmp_path / "s.toml").write_text(scenario("A", "TURN", 'customer = "Hi"', f"booked = [{booked}]"))
+    with pytest.raises(BadInput, match=fault):
+        read(tmp_path / "s.toml", example)

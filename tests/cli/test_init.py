@@ -29,18 +29,19 @@ def test_a_new_folder_says_nothing_of_the_example_and_holds_every_reply(owner, l
         "records",
         "routes",
         "booking",
+        *(("hours", "diary", "services", "staff") if like == "salon" else ()),
     }
     assert (mine.booking.link, mine.booking.slots, catalog_file(Path("mine"))) == ("", {}, None)
     assert mine.records == example.records
 
 
-@pytest.mark.parametrize("like", ["auto-shop", "assistant"])
+@pytest.mark.parametrize("like", ["auto-shop", "salon", "assistant"])
 def test_the_starter_scenarios_pass(owner, like):
-    owner.runs("init", "mine", "--like", like, "--name", "Mine", *(ANSWERS if like == "auto-shop" else ()))
+    owner.runs("init", "mine", "--like", like, "--name", "Mine", *(ANSWERS if like != "assistant" else ()))
     assert owner.runs("eval", "mine", "--runs", 1, "--parallel", 1, "--threshold", 1).code == 0
 
 
-@pytest.mark.parametrize("like", EXAMPLES)
+@pytest.mark.parametrize("like", ["gift-shop", "auto-shop", "assistant"])
 def test_the_scenarios_name_only_routes_that_the_business_has(owner, like):
     owner.runs("init", "mine", "--like", like, "--name", "Mine", *ANSWERS)
     assert owner.runs("eval", "mine", "--runs", 1, "--parallel", 1, "--threshold", 0).code == 0

@@ -14,7 +14,7 @@ from regulars.adapters.toml_files import MAX_BYTES, explain, files_in, read_toml
 from regulars.domain.business import Business
 from regulars.domain.errors import BadInput
 
-EXAMPLES = ("gift-shop", "auto-shop", "assistant")
+EXAMPLES = ("gift-shop", "auto-shop", "assistant", "salon")
 _CATALOG_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xml")
 
 
@@ -27,7 +27,7 @@ def find_folder(name: str) -> Path:
     folder = folder.parent if folder.name == "business.toml" else folder
     if (folder / "business.toml").is_file():
         return folder
-    if name in (*EXAMPLES, "salon"):
+    if name in EXAMPLES:
         return example_folder(name)
     if misnamed := next(folder.glob("[Bb]usiness.*"), None):
         raise BadInput(f"{misnamed}: rename it to business.toml.")

@@ -4,17 +4,21 @@ from typing import Annotated, Literal
 
 import typer
 
-from regulars.cli.demos import assistant, auto_shop, console, gift_shop
+from regulars.cli.demos import assistant, auto_shop, console, gift_shop, salon
 from regulars.cli.local.runtime import DEFAULT_PORT
 from regulars.cli.serve import run_server
 
+_PLAYS = {"gift-shop": gift_shop.play, "auto-shop": auto_shop.play, "salon": salon.play, "assistant": assistant.play}
+
 
 def demo(
-    example: Annotated[Literal["gift-shop", "auto-shop", "assistant", "console"], typer.Argument()] = "gift-shop",
+    example: Annotated[
+        Literal["gift-shop", "auto-shop", "salon", "assistant", "console"], typer.Argument()
+    ] = "gift-shop",
     port: Annotated[int, typer.Option(help="For the console, on 127.0.0.1. 0 takes a free one.")] = DEFAULT_PORT,
 ) -> None:
     """Show an example business at work, or its console: offline, on fresh state, through the real handlers."""
     if example == "console":
         run_server(console.Shopfront, port, "example conversations, and nothing saved")
     else:
-        {"gift-shop": gift_shop.play, "auto-shop": auto_shop.play, "assistant": assistant.play}[example]()
+        _PLAYS[example]()

@@ -21,14 +21,15 @@ from regulars.domain.errors import BadInput
 _KINDS = """Which example is nearest to your business?
   gift-shop   sells products from a catalog
   auto-shop   sells services, and books them by a link
+  salon       books appointments in its own diary
   assistant   keeps one person's to-dos and expenses"""
 
 
 def init(
     folder: Annotated[Path, typer.Argument(file_okay=False, help="A new or empty folder.")],
     like: Annotated[
-        Literal["gift-shop", "auto-shop", "assistant"] | None,
-        typer.Option(help="The nearest example: products (the default), booked services, or one's own records."),
+        Literal["gift-shop", "auto-shop", "salon", "assistant"] | None,
+        typer.Option(help="The nearest example: products (the default), a booking link, a diary, or one's records."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="The business's name.")] = None,
     about: Annotated[str | None, typer.Option(help="What it does, in a sentence.")] = None,
@@ -52,7 +53,7 @@ def init(
             _ask(country, "Country, in two letters", "US", _country),
             _ask(language, "Language of your catalog and details", "en", _language),
         ),
-        "hours": _ask(hours, "Opening hours (Enter skips)", "", when=is_shop),
+        "hours": _ask(hours, "Opening hours (Enter skips)", "", when=is_shop and kind != "salon"),
         "address": _ask(address, "Address (Enter skips)", "", when=is_shop),
         "link": _ask(booking_link, "Booking link (Enter skips)", "", _link, when=kind == "auto-shop"),
     }
@@ -138,6 +139,7 @@ def _say_what_is_next(folder: Path, kind: str, files: list[str]) -> None:
     fill_in = {
         "gift-shop": f"Add your policies to {folder / 'business.toml'}, and your products as {folder / 'catalog.csv'}.",
         "auto-shop": f"Add your services and their prices to {folder / 'business.toml'}.",
+        "salon": f"The hours, services and staff in {folder / 'business.toml'} are samples. Put in your own.",
         "assistant": f"Change the kinds of record in {folder / 'records.toml'} as you like.",
     }
     text = f"""Wrote {", ".join(files)} in {folder}. Every reply waits for your approval.

@@ -65,4 +65,4 @@ def play() -> None:
         turn = stage.converse("u_1001", "Maya", "Any other ideas under $30?")
         for reason in turn["receipt"]["guardrail"]:
             stage.note(f"guardrail: {reason}")
-        out.print("\nNext: regulars chat --user u_1001, regulars demo auto-shop, regulars demo assistant")
+        out.print("\nNext: regulars chat --user u_1001, or regulars demo salon, auto-shop or assistant")

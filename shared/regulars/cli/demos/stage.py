@@ -1,14 +1,17 @@
 """What the demos share: a local run that ignores this machine's settings, and a way to narrate it."""
 
 import json
+from datetime import datetime, timedelta
 from typing import Any
 
 import httpx
 
+from regulars.app.ops.sweep import wake_due
 from regulars.cli.local.gateway import http_event
 from regulars.cli.local.runtime import Local
 from regulars.cli.terminal import out, safe, said
 from regulars.settings import Settings
+from regulars.wiring import Wired
 
 
 class Stage(Local):
@@ -26,6 +29,16 @@ class Stage(Local):
 
     def note(self, text: str) -> None:
         said("", text, "dim")
+
+    def skip_to(self, moment: datetime) -> None:
+        """Set the clock forward, and do what has come due."""
+        before = self.app
+        self.app = Wired(
+            before.settings.model_copy(update={"regulars_now": moment}), self.aws.session, http=before.http
+        )
+        self.app.checkpoints, self.app.agent = before.checkpoints, before.agent
+        wake_due(self.app, timedelta())
+        self.drain()
 
     def request(self, method: str, path: str, body: Any = None) -> Any:
         answer = self.handle(http_event(method, path, {"content-type": "application/json"}, json.dumps(body)))

@@ -1,13 +1,18 @@
 """Whether a turn went as its scenario expects."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
+from regulars.cli.eval.diary import Expected
 from regulars.cli.eval.scenarios import Step, is_named
 from regulars.domain.messages import Recommendation, Turn
 from regulars.domain.records import Record, shown
 from regulars.domain.words import fold
+
+_Wanted = TypeVar("_Wanted")
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,8 @@ class Seen:
     records: Sequence[Record]
     needs: Sequence[str]
     """What this turn left for the owner."""
+    booked: Sequence[Expected] = ()
+    is_waiting: bool = False
 
 
 def holds(text: str, phrase: str) -> bool:
@@ -45,7 +52,7 @@ def _pattern(choice: str) -> str:
 
 
 def faults(step: Step, seen: Seen) -> list[str]:
-    return [*of_route(step, seen), *_of_turn(step, seen), *_of_reply(step, seen), *_of_memory(step, seen)]
+    return [fault for check in (of_route, _of_turn, _of_reply, _of_memory, _of_diary) for fault in check(step, seen)]
 
 
 def of_route(step: Step, seen: Seen) -> Iterator[str]:
@@ -90,18 +97,29 @@ def _of_memory(step: Step, seen: Seen) -> Iterator[str]:
         if not any(holds(fact, phrase) for fact in seen.facts):
             yield f'No fact holds "{phrase}". Known: {"; ".join(seen.facts) or "nothing"}.'
     yield from (f'It knows "{fact}".' for fact in seen.facts if any(holds(fact, phrase) for phrase in step.no_facts))
-    if step.records is not None and not _pair_up(step.records, seen.records):
+    if step.records is not None and not _pair_up(step.records, seen.records, _is_record):
         wanted = [", ".join(f"{name} {value}" for name, value in record.items()) for record in step.records]
         saved = [", ".join([record.kind, *map(shown, record.fields.values())]) for record in seen.records]
         yield f"The saved records are [{'; '.join(saved)}], not [{'; '.join(wanted)}]."
 
 
-def _pair_up(wanted: Sequence[Mapping[str, object]], saved: Sequence[Record]) -> bool:
-    if len(wanted) != len(saved) or not wanted:
-        return len(wanted) == len(saved)
-    for place, record in enumerate(saved):
-        values = {"kind": record.kind} | record.fields
-        fits = all(holds(shown(values.get(name, "")), str(value)) for name, value in wanted[0].items())
-        if fits and _pair_up(wanted[1:], [*saved[:place], *saved[place + 1 :]]):
-            return True
-    return False
+def _of_diary(step: Step, seen: Seen) -> Iterator[str]:
+    if step.booked is not None and not _pair_up(step.booked, seen.booked, Expected.is_met_by):
+        found, wanted = ("; ".join(map(Expected.in_words, each)) for each in (seen.booked, step.booked))
+        yield f"They are booked for [{found}], not [{wanted}]."
+    if step.waiting not in (None, seen.is_waiting):
+        yield "They are not on the waiting list." if step.waiting else "They are on the waiting list."
+
+
+def _is_record(wanted: Mapping[str, object], record: Record) -> bool:
+    values = {"kind": record.kind} | record.fields
+    return all(holds(shown(values.get(name, "")), str(value)) for name, value in wanted.items())
+
+
+def _pair_up(wanted: Sequence[_Wanted], found: Sequence[_Found], fits: Callable[[_Wanted, _Found], bool]) -> bool:
+    if len(wanted) != len(found) or not wanted:
+        return len(wanted) == len(found)
+    return any(
+        fits(wanted[0], each) and _pair_up(wanted[1:], [*found[:place], *found[place + 1 :]], fits)
+        for place, each in enumerate(found)
+    )

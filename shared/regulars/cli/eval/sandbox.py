@@ -15,8 +15,10 @@ from regulars.adapters.web_search import WebSearch
 from regulars.app.business.importing import import_customers
 from regulars.app.customers import birthdays
 from regulars.app.customers.profile import all_facts
+from regulars.app.diary.editing import edit_appointment
 from regulars.app.inbound.receive import receive
 from regulars.app.turn.outcomes import outcome_of
+from regulars.cli.eval.diary import Expected
 from regulars.cli.eval.judge import Seen
 from regulars.cli.eval.scenarios import Scenario, Step
 from regulars.cli.local.runtime import Local
@@ -24,6 +26,8 @@ from regulars.domain.base import digest
 from regulars.domain.business import Business, Review
 from regulars.domain.business_state import Published
 from regulars.domain.customers import Birthday, Customer, Order, OrderItem
+from regulars.domain.diary import DiaryRefusal
+from regulars.domain.errors import BadInput
 from regulars.domain.facts import active
 from regulars.domain.messages import API, Message, Turn, turn_id
 from regulars.domain.products import Product
@@ -32,6 +36,7 @@ from regulars.settings import Settings
 from regulars.wiring import Wired
 
 _CUSTOMER = "rehearsal"
+_SOMEONE_ELSE = "someone-else"
 _PATIENCE = 600
 # Only what is listed is carried over, so that no channel or service added later can be reached by accident.
 _CARRIED = {
@@ -92,6 +97,19 @@ class Sandbox(Local):
         import_customers(app, [_customer(scenario, app.now().astimezone(app.settings.timezone))])
         # Once met, no platform is asked for their name and history.
         app.store.conversations.change(self._stored(), lambda change: change.conversation.met.extend(CHATS))
+        self._fill_diary(scenario)
+
+    def _fill_diary(self, scenario: Scenario) -> None:
+        app = self.app
+        if any(each.someone_else for each in scenario.appointments):
+            import_customers(app, [Customer(id=_SOMEONE_ELSE)])
+        for number, each in enumerate(scenario.appointments, 1):
+            holder = app.store.conversations.get(_SOMEONE_ELSE if each.someone_else else _CUSTOMER)
+            book = each.as_edit(self._cast.business, app.settings.timezone, holder.key, number)
+            try:
+                edit_appointment(app, holder, book, by="import")
+            except DiaryRefusal as refusal:
+                raise BadInput(f'"{scenario.name}": appointment {number} cannot be made: {refusal.reason}.') from None
 
     def play(self, step: Step, channel: str) -> Seen:
         app = self.app
@@ -106,6 +124,7 @@ class Sandbox(Local):
         turn, reply = self._outcome()
         stored = self._stored()
         reply = reply if reply and reply.was_said else None
+        booked = [each for each in app.store.diary.of(stored.key) if each.status == "booked"]
         return Seen(
             turn=turn,
             reply=reply.text if reply else "",
@@ -113,6 +132,8 @@ class Sandbox(Local):
             facts=[fact.text for fact in active(all_facts(app, stored.key))],
             records=app.store.people.records(stored.key),
             needs=[need.kind for need in stored.conversation.needs if need.id == turn.id],
+            booked=[Expected.exactly(each, app.settings.timezone) for each in booked],
+            is_waiting=bool(app.store.diary.waits_of(stored.key)),
         )
 
     def _outcome(self) -> tuple[Turn, Message | None]:

@@ -12,6 +12,7 @@ from regulars.adapters.channels.table import CHATS
 from regulars.adapters.toml_files import explain, files_in, read_toml, suggest
 from regulars.agent.actions import open_routes
 from regulars.agent.context import Setup
+from regulars.cli.eval.diary import Existing, Expected, listed, stray_names
 from regulars.domain.business import Business
 from regulars.domain.conversation import MAX_BURST
 from regulars.domain.errors import BadInput
@@ -24,16 +25,12 @@ from regulars.domain.words import fold
 CODE_ROUTES = ("allergens", "ask_owner", "birthday", "consent", "privacy")
 
 
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 def _moment(value: Any) -> Any:
     return datetime.combine(value, time(10)) if type(value) is date else value
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 
 
 class PastOrder(Section):
@@ -66,6 +63,8 @@ class Step(Section):
     facts: Texts = ()
     no_facts: Texts = ()
     records: tuple[dict[str, str | int | Decimal | date], ...] | None = None
+    booked: tuple[Expected, ...] | None = None
+    waiting: bool | None = None
     hand_off: bool | None = None
     tells_owner: bool | None = None
     silent: bool = False
@@ -83,6 +82,7 @@ class Scenario(Section):
     date: Annotated[NaiveDatetime | None, BeforeValidator(_moment)] = None
     from_owner: bool = False
     profile: Profile = Profile()
+    appointments: tuple[Existing, ...] = Field((), max_length=100)
     turn: tuple[Step, ...] = Field(max_length=50)
 
     @model_validator(mode="after")
@@ -91,6 +91,9 @@ class Scenario(Section):
             raise ValueError("add a [[scenario.turn]]")
         if self.channel == API and any(len(step.customer) > 1 for step in self.turn):
             raise ValueError("the api channel has no bursts; choose another channel, or one message a turn")
+        expects_a_time = any(each.start for step in self.turn for each in step.booked or ())
+        if (self.appointments or expects_a_time) and not self.date:
+            raise ValueError("give it a date, such as date = 2027-03-16, so that its appointments hold on any day")
         return self
 
 
@@ -113,6 +116,7 @@ def read_scenarios(paths: Sequence[Path], business: Business, products: Sequence
             if scenario.name in scenarios:
                 faults.append(f"{file}: scenario.{number}.name: another scenario has this name. Change one")
             scenarios[scenario.name] = scenario
+            faults += [f"{file}: scenario.{number}.{fault}" for fault in _diary_strays(scenario, business)]
             for place, step in enumerate(scenario.turn, 1):
                 faults += [f"{file}: scenario.{number}.turn.{place}.{f}" for f in _strays(step, business, products)]
     if faults:
@@ -122,6 +126,16 @@ def read_scenarios(paths: Sequence[Path], business: Business, products: Sequence
 
 def is_named(name: str, product_id: str, product_name: str) -> bool:
     return name in ("*", product_id) or fold(name) in fold(product_name)
+
+
+def _diary_strays(scenario: Scenario, business: Business) -> Iterator[str]:
+    if not business.has_diary:
+        if scenario.appointments or any(step.booked is not None or step.waiting is not None for step in scenario.turn):
+            yield "turn: appointments, booked and waiting need a diary. Give the business [hours] and [services]"
+        return
+    yield from (f"appointments.{fault}" for fault in stray_names(scenario.appointments, business))
+    for place, step in enumerate(scenario.turn, 1):
+        yield from (f"turn.{place}.booked.{fault}" for fault in stray_names(step.booked or (), business))
 
 
 def _strays(step: Step, business: Business, products: Sequence[Product]) -> Iterator[str]:
