@@ -60,7 +60,7 @@ def _dates(events: Numbered, report: ReadingLog) -> Iterator[tuple[int, icalenda
     """Each event that stands alone, or the coming dates of a series."""
     for _, event in events:
         ical.require_readable(event)
-        _ = event["DTSTART"].dt
+        event.decoded("DTSTART")  # Raises if it is missing or damaged.
     if not any("RRULE" in event or "RDATE" in event for _, event in events):
         yield from events
         return

@@ -75,11 +75,11 @@ anywhere in the conversation.
 {% for code, person in business.staff.items() %}{{ code }} ({{ person.name }}){{ ", " if not loop.last }}{% endfor %}.
 {% endif %}
 - when: the start that they want, as a short English phrase, with any earlier limit that still holds: "Saturday \
-morning", "next week after 5pm", "20 March at 14:30", "Tuesday or Thursday before noon", "any day". Code reads only days, \
-dates, ranges, parts of the day, and at, around, after or before a time. So "as late as you can" is "late afternoon", \
-"the soonest" is "asap", and for a time by which they must leave, give a start that leaves room. Say what they can \
-do, not what they cannot. For a move it is the new time. Where they refer to another appointment ("straight after \
-mine", "a week later"), give the date and time.
+morning", "next week after 5pm", "20 March at 14:30", "Tuesday or Thursday before noon", "any day". Code reads only \
+days, dates, ranges, parts of the day, and at, around, after or before a time. So "as late as you can" is \
+"late afternoon", "the soonest" is "asap", and for a time by which they must leave, give a start that leaves room. \
+Say what they can do, not what they cannot. For a move it is the new time. Where they refer to another appointment \
+("straight after mine", "a week later"), give the date and time.
 - choice: the number of the time on offer that they pick, however they name it. For any other time, use when.
 - shift: they turn the times down and name none: earlier or later in the day, other_day, or just others.
 - for_whom: the name of, or word for, someone else whom it is for ("Mia", "daughter"); "self" to undo that.
