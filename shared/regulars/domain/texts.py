@@ -131,6 +131,7 @@ class Texts(Value):
     already_then: str = _ENGLISH["already_then"]
     would_replace: str = _ENGLISH["would_replace"]
     still_booked: str = _ENGLISH["still_booked"]
+    move_or_cancel: str = _ENGLISH["move_or_cancel"]
     what_to_change: str = _ENGLISH["what_to_change"]
     request_dropped: str = _ENGLISH["request_dropped"]
     your_appointments: str = _ENGLISH["your_appointments"]
