@@ -104,8 +104,11 @@ class Race(Run):
             self.counts["confirmations without a booking"] += len(told) - (len(theirs) - len(untold))
             self.counts["bookings without a confirmation"] += len(untold)
             self.counts["  of them, shown to the owner"] += sum(self._confirms(t, a) for t in shown for a in untold)
+            if untold or len(told) != len(theirs):
+                print(address, "has", [f"{each.start:%H:%M} UTC" for each in theirs], "and was told", told)
             booked += theirs
-        listed = {each.id for day in store.diary.days(Span.of_days(self._day, self._day, UTC)) for each in day.bookings}
+        days = store.diary.days(Span.of_days(self._day, self._day, self.app.settings.timezone))
+        listed = {each.id for day in days for each in day.bookings}
         self.counts["bookings"] = len(booked)
         self.counts["days and appointments disagree"] = len(listed ^ {each.id for each in booked})
         self.counts["double bookings"] = sum(
@@ -115,7 +118,8 @@ class Race(Run):
 
     def _confirms(self, text, appointment):
         stylist = self.app.store.shop.business().staff[appointment.staff].name
-        return CONFIRMED in text and stylist in text and f"{appointment.start.hour}:{appointment.start:%M}" in text
+        start = appointment.start.astimezone(self.app.settings.timezone)
+        return CONFIRMED in text and f"{start.day} {start:%B at %H:%M} with {stylist}" in text
 
 
 def race():

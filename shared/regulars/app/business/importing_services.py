@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -75,7 +76,7 @@ def _new_code(name: str, taken: Collection[str]) -> str:
 
 def _service(listed: ListedService, old: Service | None, others: Collection[Service]) -> Service:
     """What the sheet leaves blank stays, and so do the service's rules and questions."""
-    fields = dict(old) if old else {"name": listed.name}
+    fields: dict[str, Any] = dict(old) if old else {"name": listed.name}
     fields["about"] = (listed.about or fields.get("about") or listed.category)[:200]
     first, *rest = listed.rates
     if any(rate.replace(option="") != first.replace(option="") for rate in rest):
