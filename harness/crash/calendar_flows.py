@@ -54,6 +54,7 @@ class CalendarCopies(_WithCalendars):
     def check(self):
         exactly([event["id"] for event in self.ana.shown], [], "stale copies")
         exactly([event["start"]["dateTime"] for event in self.marcus.shown], ["2027-03-20T14:00:00Z"], "copies")
+        self.rig.wait(6 * 24 * 3600, sweeps=True)  # Its reminder is a job until then.
 
 
 class CalendarErasure(_WithCalendars):

@@ -216,3 +216,14 @@ def test_a_phrase_that_is_read_only_in_part_keeps_its_day(salon):
     reply = salon.says("u1", "brows, last thing Saturday", understood={"route": "booking", "appointments": [wish]})
 
     assert reply["reply"].count("Saturday 20 March at") == 3
+
+
+def test_a_list_beside_a_move_does_not_show_the_old_time(salon):
+    book(salon)
+    asks(salon, "move", when="Saturday at 2pm")
+    both = {"route": "booking", "answer": "yes", "appointments": [{"intent": "continue"}, {"intent": "list"}]}
+
+    reply = salon.says("u1", "yes, that is all I have", understood=both)["reply"]
+
+    assert booked(salon) == ["Sat 14:00 priya"]
+    assert ("14:00" in reply, "10:00" in reply, "nothing" in reply) == (True, False, False)

@@ -64,9 +64,10 @@ def _ask_what(plan: Plan, request: Request, diary: DiaryContext) -> Plan:
         return asking(plan, request, diary.say(texts.which_service, services=listed))
     service = next(business.services[code] for code in codes if needs.option_of(code, request, diary) is None)
     options = business.listing((option.name for option in service.options.values()), "or")
-    ask = business.translated(service.option_ask) or diary.say(
-        texts.which_option, service=service.name, options=options
-    )
+    own = business.translated(service.option_ask)
+    is_untranslated = own == service.option_ask and not business.locale.startswith(business.language)
+    plain = diary.say(texts.which_option, service=service.name, options=options)
+    ask = own if own and not is_untranslated else plain
     return asking(plan, request, ask)
 
 

@@ -90,12 +90,14 @@ def _carry_out(plan: Plan, entries: list[Entry], situation: Situation, diary: Di
             plan = plan if arranging else visits.cannot_come(plan, diary)
         elif is_about_the_summary or is_about_our_times:
             arranging = arranging or [entry.meaning("continue")]
-        else:
+        elif intent != "list":
             plan = _AT_ONCE[intent](plan, entry, diary)
     if arranging:
         plan = _arrange(plan, arranging, situation, diary)
     elif diary.request and situation.open_question(SUMMARY) and plan.proposal.short_term.request == diary.request:
         plan = _arrange(plan, [Entry(intent="continue")], situation, diary)
+    if listing := next((entry for entry in entries if entry.intent == "list"), None):
+        plan = visits.show(plan, listing, replace(diary, pending=plan.proposal.diary))
     return _take_up_the_next(plan, diary)
 
 

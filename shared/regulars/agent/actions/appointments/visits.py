@@ -6,7 +6,7 @@ from regulars.agent.actions.appointments.context import DiaryContext, asking, st
 from regulars.agent.actions.appointments.form import Entry
 from regulars.agent.actions.appointments.updating import request_for
 from regulars.agent.plan import Plan
-from regulars.domain.diary import Appointment, Mark
+from regulars.domain.diary import Appointment, Mark, quote_of
 from regulars.domain.diary.requests import Request
 
 _SOON = timedelta(hours=12)  # Nobody is running late for what is further off.
@@ -17,7 +17,8 @@ def show(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
     texts = diary.business.texts
     lines = [f"• {_with_price(each, diary)}" for each in diary.upcoming.values()]
     waits = (diary.wait_words(wait.items, wait.staff, wait.when, wait.for_whom) for wait in diary.waits.values())
-    plan = plan.adding("\n".join((diary.say(texts.your_appointments if lines else texts.no_appointments), *lines)))
+    if lines or not diary.pending:  # What this very reply books or moves has its own line.
+        plan = plan.adding("\n".join((diary.say(texts.your_appointments if lines else texts.no_appointments), *lines)))
     return plan.adding(*(diary.say(texts.on_waiting_list, what=what) for what in waits))
 
 
@@ -64,5 +65,5 @@ def run_late(plan: Plan, entry: Entry, diary: DiaryContext) -> Plan:
 
 
 def _with_price(appointment: Appointment, diary: DiaryContext) -> str:
-    price = "" if appointment.price is None else f" ({diary.money(appointment.price)})"
-    return diary.appointment_words(appointment) + price
+    total = diary.total_words(quote_of(diary.business, appointment.items))
+    return f"{diary.appointment_words(appointment)} ({total})"
