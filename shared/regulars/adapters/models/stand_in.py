@@ -77,7 +77,7 @@ def _understand(given: Inputs) -> dict[str, Any]:
     )
     slots = [{"name": name, "value": thing[1]} for name in list(business.booking.slots)[:1] if thing]
     routes = [name for name, pattern in _ROUTES.items() if name in given["routes"] and _find(pattern, text)]
-    if details and routes[:1] in ([], ["closing"]):
+    if details and "operations" in given["routes"] and routes[:1] in ([], ["closing"]):
         routes = ["operations"]
     if last.endswith(business.texts.offer_booking) and _find(r"^(yes|sure|ok)", text):
         routes = ["booking"]
