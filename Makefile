@@ -12,7 +12,7 @@ LAMBDA_PYTHON := .tools/python/.ready
 BUILD_TOOLS := $(VENV) $(LAMBDA_PYTHON) .tools/sam/.ready
 EMULATORS := .tools/ministack/.ready .tools/runtime-client/.ready .tools/emulator/bin/aws-lambda-rie
 
-.PHONY: help install demo test lint build deploy stack-test install-test bench bench-performance load-test pins
+.PHONY: help install demo test slow-test lint build deploy stack-test install-test bench bench-performance load-test pins
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-18s %s\n", $$1, $$2 }' Makefile
@@ -23,7 +23,10 @@ demo: $(VENV) ## Show the main job, offline
 	@.venv/bin/regulars demo
 
 test: $(VENV) ## Run the tests
-	.venv/bin/pytest -n 2 --dist worksteal
+	.venv/bin/pytest -n 2 --dist worksteal -m "not slow"
+
+slow-test: $(VENV) ## Run the console in a browser, and the longest tests
+	.venv/bin/pytest -n 2 --dist worksteal -m slow
 
 lint: $(VENV) ## Check style, types and the direction of imports
 	.venv/bin/ruff check

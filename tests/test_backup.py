@@ -190,6 +190,7 @@ def chat(folder, user, lines, **variables):
     return process
 
 
+@pytest.mark.slow
 def test_local_state_survives_sigkill_mid_turn_and_then_two_processes_at_once(tmp_path):
     class KillingModel(BaseHTTPRequestHandler):
         def do_POST(self):

@@ -11,6 +11,7 @@ from harness.world import World
 from regulars.cli.local import gateway
 from tests.console.owner import KEY, profile, talk
 
+pytestmark = pytest.mark.slow
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 
 

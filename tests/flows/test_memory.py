@@ -435,6 +435,7 @@ def test_embeddings_join_recall_and_their_outage_loses_only_themselves(world):
     assert shop.get("u1", "recall?q=greyhound")["items"][0]["id"] == "h9"
 
 
+@pytest.mark.slow
 def test_after_500_large_messages_the_next_is_answered_and_the_first_allergy_holds(world):
     shop = world(connected=True, messages_per_minute=1000, batch_seconds=0)
     shop.dm("instagram", "1", "I'm allergic to peanuts")

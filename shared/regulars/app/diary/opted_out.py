@@ -3,10 +3,7 @@
 from regulars.adapters.channels.table import channel_named
 from regulars.adapters.store.conversations import Change
 from regulars.app.app import App
-from regulars.app.diary.reminders import reminder_news
-from regulars.app.diary.telling import news_id
 from regulars.domain.conversation import OwnerTask
-from regulars.domain.diary.wording import appointment_in_words
 from regulars.domain.messages import Message
 from regulars.domain.words import words
 
@@ -21,6 +18,11 @@ def flag_still_booked(app: App, change: Change, message: Message) -> None:
     is_an_opt_out = message.trigger == "consent" and "cancel" in channel_named(message.channel).stop_words
     if not (is_an_opt_out and "cancel" in words(message.words)):
         return
+    # These load the business's types, which the webhook's cold start does without.
+    from regulars.app.diary.reminders import reminder_news
+    from regulars.app.diary.telling import news_id
+    from regulars.domain.diary.wording import appointment_in_words
+
     for appointment in app.store.diary.of(change.rows.customer):
         if appointment.status == "booked" and change.now < appointment.start:
             what = appointment_in_words(appointment, app.settings.timezone, app.store.shop.business())
