@@ -9,7 +9,7 @@ from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.agent.transcript import today, transcript
 from regulars.domain.business import Business
-from regulars.domain.guardrail import Evidence, Source, check_sums
+from regulars.domain.guardrail import CheckedSum, Evidence, Source
 from regulars.domain.guardrail.diet_claims import labels_of
 from regulars.domain.money import printed
 from regulars.domain.products import Product, Variant
@@ -21,12 +21,14 @@ _EARLIER_MESSAGES = 2  # Enough to tell what "it" and "yes" stand for.
 _LONGEST_FIELD = 400
 
 
-def read(prose: str, evidence: Evidence, plan: Plan, situation: Situation, briefing: Briefing) -> list[str] | None:
+def read(
+    prose: str, evidence: Evidence, sums: list[CheckedSum], plan: Plan, situation: Situation, briefing: Briefing
+) -> list[str] | None:
     """What is wrong with the prose. None if it could not be checked."""
     context, rules = situation.context, situation.business.route(plan.route).rules
     if not (context.services.settings.reads_replies or rules):
         return []
-    verdict = context.ask(_prompt(prose, evidence, plan, situation, briefing), Verdict)
+    verdict = context.ask(_prompt(prose, evidence, sums, plan, situation, briefing), Verdict)
     if verdict is None:
         return None
     faults = [f"Not supported: {fault}" for fault in verdict.unsupported if fault.strip()]
@@ -34,15 +36,16 @@ def read(prose: str, evidence: Evidence, plan: Plan, situation: Situation, brief
     return [fault[:300] for fault in faults[:_MOST_FAULTS]]
 
 
-def _prompt(prose: str, evidence: Evidence, plan: Plan, situation: Situation, briefing: Briefing) -> Prompt:
+def _prompt(
+    prose: str, evidence: Evidence, sums: list[CheckedSum], plan: Plan, situation: Situation, briefing: Briefing
+) -> Prompt:
     business = situation.business
     products = [_row(product, business) for product in _products_in_view(prose, evidence, situation)]
-    sums = [f"{each.figures} = {each.result}" for each in check_sums(evidence, prose) if not each.fault]
     return prompts.render(
         "check",
         today=today(situation.context.now, situation.person.zone),
         sources=[*evidence.sources, *products, *_hidden(plan, situation)],
-        sums=sums,
+        sums=[f"{each.figures} = {each.result}" for each in sums if not each.fault],
         web=plan.web,
         about=[*briefing.about, *(f"{who}: {text}" for who, text in briefing.recalled)],
         done=list(_done(evidence, plan, situation)),

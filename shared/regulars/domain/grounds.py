@@ -1,9 +1,9 @@
 """Digests of the words and products that a reply rests on, by which one that waits is seen to be out of date."""
 
 import json
-from collections.abc import Callable, Iterable
-from hashlib import sha256
+from collections.abc import Callable, Collection, Iterable
 
+from regulars.domain.base import digest
 from regulars.domain.business import Business, Detail
 from regulars.domain.catalog import Catalog
 from regulars.domain.products import Product
@@ -29,7 +29,9 @@ def product_grounds(named: Iterable[Product]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(_product_ground, named)))
 
 
-def still_stand(grounds: Iterable[str], business: Business, catalog: Callable[[], Catalog]) -> bool:
+def still_stand(grounds: Collection[str], business: Business, catalog: Callable[[], Catalog]) -> bool:
+    if not grounds:
+        return True
     words = [*map(_whole, business.details.values()), *_printed_lines(business), _about(business), _diary(business)]
     others = set(grounds) - set(map(_digest, words))
     products = (catalog().get(ground.partition(":")[2]) for ground in others if ":" in ground)
@@ -63,4 +65,4 @@ def _printed_lines(business: Business) -> list[str]:
 
 def _digest(words: str) -> str:
     """Short, since every reply stores some."""
-    return sha256(words.encode()).hexdigest()[:6]
+    return digest(words)[:6]

@@ -17,7 +17,7 @@ from regulars.agent.forms import Writing
 from regulars.agent.plan import Plan
 from regulars.agent.situation import Situation
 from regulars.agent.state import Attempt, Redo, State, stored
-from regulars.domain.guardrail import Evidence, breaches, check_sums
+from regulars.domain.guardrail import CheckedSum, Evidence, breaches, check_sums
 from regulars.domain.products import Product
 from regulars.domain.receipts import RefusedDraft, SumShown
 
@@ -41,7 +41,7 @@ def guardrail(state: State, runtime: Runtime[Context]) -> Command[Literal["perso
     sums = check_sums(evidence, writing.message.strip())
     plan = plan.noting(sums=tuple(SumShown(working=one.working, result=one.result, fault=one.fault) for one in sums))
     plan = plan.proposing(feedback=feedback)
-    refusal, can_mend = _refusal(writing, evidence, plan, situation, attempt)
+    refusal, can_mend = _refusal(writing, evidence, sums, plan, situation, attempt)
     if refusal is None:
         plan = _noting_refused(plan, attempt.refused).noting(written_by="rewrite" if attempt.refused else "model")
         return _to_review(plan, Body(by_code.picks, writing.message.strip(), writing.unanswered), situation)
@@ -51,7 +51,7 @@ def guardrail(state: State, runtime: Runtime[Context]) -> Command[Literal["perso
 
 
 def _refusal(
-    writing: Writing, evidence: Evidence, plan: Plan, situation: Situation, attempt: Attempt
+    writing: Writing, evidence: Evidence, sums: list[CheckedSum], plan: Plan, situation: Situation, attempt: Attempt
 ) -> tuple[RefusedDraft | None, bool]:
     """Why the prose may not go out, if it may not, and whether a rewrite could mend that."""
     prose = writing.message.strip()
@@ -59,7 +59,7 @@ def _refusal(
     found = [breach.reason for breach in breaches(prose, evidence)] if prose else ["The message is empty."]
     if faults := [*_strays(plan, writing), *found[:_MOST_FAULTS]]:
         return RefusedDraft(text=text, by="code", why=tuple(faults)), True
-    objections = reader.read(prose, evidence, plan, situation, attempt.briefing)
+    objections = reader.read(prose, evidence, sums, plan, situation, attempt.briefing)
     if objections is None:
         return RefusedDraft(text=text, by="reader", why=(_UNCHECKED,)), False
     return RefusedDraft(text=text, by="reader", why=tuple(objections)) if objections else None, True
